@@ -1,0 +1,43 @@
+PYTHON ?= python3
+HOST ?= 0.0.0.0
+PORT ?= 8000
+export PAIZHUO_DATA ?= $(CURDIR)/data
+
+RUN := .venv/run
+DEV := .venv/dev
+
+.PHONY: run operator test lint lint-js pins
+
+run: $(RUN)/installed
+	$(RUN)/bin/python manage.py serve --host $(HOST) --port $(PORT)
+
+operator: $(RUN)/installed
+	$(RUN)/bin/python manage.py migrate --verbosity 0
+	$(RUN)/bin/python manage.py createsuperuser
+
+test: lint
+	$(DEV)/bin/pytest -q -n 2
+
+lint: $(DEV)/installed
+	$(DEV)/bin/ruff check .
+	$(DEV)/bin/ruff format --check .
+	$(DEV)/bin/lint-imports
+	PAIZHUO_SECRET_KEY=lint $(DEV)/bin/mypy
+
+lint-js: node_modules/.package-lock.json
+	npx eslint .
+	npx tsc
+
+pins:
+	uv pip compile -q --universal --python-version 3.11 --no-header pyproject.toml -o requirements/run.txt
+	uv pip compile -q --universal --python-version 3.11 --no-header pyproject.toml --extra dev \
+		-c requirements/run.txt --no-annotate -o requirements/dev.txt
+
+.venv/%/installed: requirements/%.txt
+	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Paizhuo needs Python 3.11 or later.")'
+	$(PYTHON) -m venv .venv/$*
+	.venv/$*/bin/python -m pip install -q -r $<
+	@touch $@
+
+node_modules/.package-lock.json: package-lock.json
+	npm ci --no-audit --no-fund

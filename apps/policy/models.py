@@ -1,0 +1,47 @@
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.core.validators import MaxValueValidator, MinValueValidator
+from django.db import models
+
+
+def _number(
+    label: str, default: int, least: int, most: int, hint: str = ""
+) -> "models.IntegerField[Any, int]":
+    limits = [MinValueValidator(least), MaxValueValidator(most)]
+    return models.IntegerField(label, default=default, validators=limits, help_text=hint)
+
+
+class Policy(models.Model):
+    """The operator's settings: one row, whose field names are the keys of `paizhuo policy`."""
+
+    clock_ready = _number("准备时限（秒）", 30, 1, 3600)
+    clock_bid = _number("叫分、亮3时限（秒）", 15, 1, 3600)
+    clock_bury = _number("扣底时限（秒）", 45, 1, 3600)
+    clock_trump = _number("选主时限（秒）", 15, 1, 3600)
+    clock_play = _number("出牌时限（秒）", 30, 1, 3600)
+    clock_disconnect = _number("断线时限（秒）", 180, 1, 3600, "一局之中断线这么久，按逃跑处理。")
+
+    flee_min_points = _number("逃跑至少扣（积分）", 3, 0, 10_000)
+    flee_max_points = _number("逃跑最多扣（积分）", 30, 0, 10_000, "与下限相同时，每次逃跑固定扣这么多。")
+    flee_bar_seconds = _number("逃跑后禁入公共场（秒）", 600, 0, 86_400)
+
+    room_cards_per_seat = _number("每人每四局的房卡", 1, 0, 100, "填 0 则开房免费。已开的房间不变。")
+    welcome_cards = _number("新玩家赠送房卡", 24, 0, 1_000_000)
+    welcome_coins = _number("新玩家赠送金币", 10_000, 0, 1_000_000_000)
+    signups_per_hour = _number("同一网络每小时可注册", 60, 1, 10_000_000)
+
+    bot_delay_ms = _number("机器人和托管的停顿（毫秒）", 900, 0, 10_000)
+    bot_fill_seconds = _number("公共场等多久补机器人（秒）", 10, 0, 3600)
+
+    class Meta:
+        verbose_name = verbose_name_plural = "运营设置"
+        constraints = [models.CheckConstraint(condition=models.Q(id=1), name="one_policy")]
+
+    def __str__(self) -> str:
+        return "运营设置"
+
+    def clean(self) -> None:
+        least, most = self.flee_min_points, self.flee_max_points
+        if isinstance(least, int) and isinstance(most, int) and least > most:
+            raise ValidationError({"flee_max_points": "上限不能低于下限。"})

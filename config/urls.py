@@ -1,0 +1,34 @@
+"""Each app lists its own `pages` and its `api` routes, which are served under /api/v1/."""
+
+from django.contrib import admin
+from django.urls import include, path
+from drf_spectacular.views import SpectacularJSONAPIView
+
+from apps.accounts import urls as accounts
+from apps.common import assets
+from apps.history import urls as history
+from apps.lobby import urls as lobby
+from apps.payments import urls as payments
+from apps.tables import urls as tables
+from apps.wallet import urls as wallet
+
+api = [
+    *accounts.api,
+    *wallet.api,
+    *payments.api,
+    *history.api,
+    *lobby.api,
+    path("schema", SpectacularJSONAPIView.as_view()),
+]
+
+urlpatterns = [
+    *accounts.pages,
+    *wallet.pages,
+    *payments.pages,
+    *history.pages,
+    *tables.pages,
+    *lobby.pages,
+    path("api/v1/", include(api)),
+    path("admin/", admin.site.urls),
+    path("static/<str:version>/<path:name>", assets.serve),
+]

@@ -1,0 +1,23 @@
+import js from "@eslint/js";
+import globals from "globals";
+
+export default [
+  { ignores: [".venv/", "data/"] },
+  js.configs.recommended,
+  {
+    files: ["static/**/*.js"],
+    // ES2019 is what WeChat runs on a phone from 2020: no `?.`, `??` or class fields.
+    languageOptions: { ecmaVersion: 2019, globals: globals.browser },
+    rules: {
+      eqeqeq: "error",
+      "prefer-const": "error",
+      // Players' text stays text.
+      "no-restricted-properties": [
+        "error",
+        { property: "innerHTML" },
+        { property: "outerHTML" },
+        { property: "insertAdjacentHTML" },
+      ],
+    },
+  },
+];
