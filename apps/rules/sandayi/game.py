@@ -1,0 +1,38 @@
+from apps.rules.cards import DECK, Cards, in_deck_order
+from apps.rules.game import Deal, Game
+from apps.rules.options import Option, Options
+from apps.rules.sandayi.hand import KITTY_SIZE, SEATS, SandayiHand
+from apps.rules.shuffle import Draws
+
+_DEALT = len(DECK) - KITTY_SIZE
+
+
+class Sandayi(Game):
+    id = family = "sandayi"
+    name = "三打一"
+    seats = SEATS
+    options = (
+        Option("kitty_hidden_from", "闲家看底牌", ((75, "叫 75 起不亮底牌"), (70, "叫 70 起不亮底牌"))),
+        Option(
+            "double_at", "闲家翻倍", (("exact", "得分正好等于叫分才翻倍"), ("at_least", "得分够叫分就翻倍"))
+        ),
+        Option("last_trick", "抠底", (("adds_kitty", "抠底加上底牌的分"), ("wins", "抠底就算闲家赢"))),
+    )
+
+    def deck(self, options: Options) -> Cards:
+        return DECK
+
+    def hand_sizes(self, options: Options) -> list[int]:
+        return [_DEALT // SEATS] * SEATS
+
+    def deal(self, options: Options, draws: Draws, opener: int | None) -> Deal:
+        deck = draws.shuffled(DECK)
+        first = draws.below(SEATS) if opener is None else opener
+        hands = tuple(in_deck_order(deck[seat:_DEALT:SEATS]) for seat in range(SEATS))
+        return Deal(self.id, options, first, hands, in_deck_order(deck[_DEALT:]))
+
+    def start(self, deal: Deal) -> SandayiHand:
+        return SandayiHand(deal, deal.hands, "bid", deal.first)
+
+
+SANDAYI = Sandayi()

@@ -1,0 +1,57 @@
+"""What the cards are worth and which beats which, once trumps are known."""
+
+from collections.abc import Iterable, Sequence
+from functools import cache
+
+from apps.rules.cards import BIG_JOKER, DECK, JOKERS, RANKS, SMALL_JOKER, SUITS, Card, Cards, rank_of
+
+TRUMPS = "trumps"
+
+_POINTS = {"5": 5, "T": 10, "K": 10}
+
+
+def points_in(cards: Iterable[Card]) -> int:
+    return sum(_POINTS.get(card[1], 0) for card in cards)
+
+
+def suit_of(card: Card, trump: str | None) -> str:
+    """The suit that a card follows. Jokers and 2s are trumps even before a suit is named."""
+    return TRUMPS if card in JOKERS or card[1] == "2" or card[0] == trump else card[0]
+
+
+def strength(card: Card, trump: str | None) -> int:
+    """A card's height within the suit that it follows. The side 2s are equal."""
+    if card in JOKERS:
+        return len(RANKS) + {SMALL_JOKER: 1, BIG_JOKER: 2}[card]
+    return RANKS.index(rank_of(card)) + (card == f"{trump}2")
+
+
+@cache
+def _heights(trump: str | None) -> dict[Card, int]:
+    suits = (*reversed(SUITS), TRUMPS)
+    # The deck reversed runs ♦ ♣ ♥ ♠, which the stable sort keeps among the equal 2s.
+    order = sorted(DECK[::-1], key=lambda card: (suits.index(suit_of(card, trump)), strength(card, trump)))
+    return {card: height for height, card in enumerate(order)}
+
+
+def low_to_high(cards: Iterable[Card], trump: str | None) -> Cards:
+    """The side suits ♦ ♣ ♥ ♠ and then trumps, each from low to high."""
+    return tuple(sorted(cards, key=_heights(trump).__getitem__))
+
+
+def playable(cards: Cards, led: Card | None, trump: str | None) -> Cards:
+    if led is None:
+        return cards
+    suit = suit_of(led, trump)
+    return tuple(card for card in cards if suit_of(card, trump) == suit) or cards
+
+
+def winning_place(trick: Sequence[Card], trump: str | None) -> int:
+    """Where the best card lies in a trick. Of equal cards the first played wins."""
+    led = suit_of(trick[0], trump)
+
+    def claim(place: int) -> tuple[bool, bool, int]:
+        suit = suit_of(trick[place], trump)
+        return suit == TRUMPS, suit == led, strength(trick[place], trump)
+
+    return max(range(len(trick)), key=claim)
