@@ -1,0 +1,121 @@
+"""Work outside a request: by Celery when there is Redis, else by the server itself.
+
+An app declares its jobs in its `jobs` module. Each queue has workers of its own, so that clocks, bots and
+slow work never wait for each other.
+"""
+
+import logging
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Callable
+from concurrent.futures import BrokenExecutor, Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor
+from dataclasses import dataclass
+from typing import Any, Generic, Literal, ParamSpec, TypeAlias, TypeVar
+
+import django
+from celery import current_app
+from django.conf import settings
+from django.db import close_old_connections
+from django.utils.module_loading import autodiscover_modules
+
+logger = logging.getLogger(__name__)
+
+Queue: TypeAlias = Literal["clocks", "bots", "slow", "reviews"]
+P = ParamSpec("P")
+R = TypeVar("R")
+
+WORKERS: dict[Queue, int] = {"clocks": 1, "bots": 1, "slow": 4, "reviews": 1}
+COMPUTING: tuple[Queue, ...] = ("bots", "reviews")  # these need a process; the others wait on I/O
+
+_jobs: dict[str, "Job[..., Any]"] = {}
+_pools: dict[Queue, Executor] = {}
+_pools_lock = threading.Lock()
+
+
+@dataclass(frozen=True)
+class Job(Generic[P, R]):
+    name: str
+    function: Callable[P, R]
+    queue: Queue
+    every: float | None
+    expires: float | None
+
+    def __call__(self, *args: P.args, **kwargs: P.kwargs) -> R:
+        return self.function(*args, **kwargs)
+
+    def later(self, *args: P.args, **kwargs: P.kwargs) -> None:
+        """Run it soon, at most once. The arguments must be JSON. Raises if the broker is away."""
+        if settings.REDIS_URL:
+            current_app.send_task(self.name, args, kwargs, queue=self.queue, expires=self.expires)
+        else:
+            self.here(*args, **kwargs)
+
+    def here(self, *args: P.args, **kwargs: P.kwargs) -> "Future[R]":
+        """Run it in this server's own pool for its queue."""
+        with _pools_lock:
+            try:
+                return _pool(self.queue).submit(_run, self.name, args, kwargs)
+            except BrokenExecutor:  # its child process was killed
+                del _pools[self.queue]
+                return _pool(self.queue).submit(_run, self.name, args, kwargs)
+
+
+def job(
+    queue: Queue, *, every: float | None = None, expires: float | None = None
+) -> Callable[[Callable[P, R]], Job[P, R]]:
+    """Declare a job. With `every` it runs that many seconds apart; after `expires` a waiting run is dropped."""
+
+    def declare(function: Callable[P, R]) -> Job[P, R]:
+        name = f"{function.__module__}.{function.__name__}"
+        declared = _jobs[name] = Job(name, function, queue, every, expires or every)
+        return declared
+
+    return declare
+
+
+def all_jobs() -> list[Job[..., Any]]:
+    autodiscover_modules("jobs")
+    return list(_jobs.values())
+
+
+def stop_pools() -> None:
+    with _pools_lock:
+        while _pools:
+            _pools.popitem()[1].shutdown(wait=False, cancel_futures=True)
+
+
+def _pool(queue: Queue) -> Executor:
+    if queue not in _pools:
+        if queue in COMPUTING:
+            spawn = multiprocessing.get_context("spawn")
+            _pools[queue] = ProcessPoolExecutor(WORKERS[queue], spawn, initializer=_start_child)
+        else:
+            _pools[queue] = ThreadPoolExecutor(WORKERS[queue], queue)
+    return _pools[queue]
+
+
+def _start_child() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the server's to handle
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
+    if hasattr(os, "nice"):
+        os.nice(5)  # thinking gives way to serving
+    django.setup()
+    all_jobs()
+
+
+def _exit_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(0)
+
+
+def _run(name: str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
+    try:
+        return _jobs[name](*args, **kwargs)
+    except Exception:
+        logger.exception("The job %s failed", name)
+        raise
+    finally:
+        close_old_connections()

@@ -1,0 +1,77 @@
+import socket
+from contextlib import suppress
+from typing import Any
+
+import ifaddr
+import uvicorn
+from django.contrib.auth import get_user_model
+from django.core.management import BaseCommand, CommandError, CommandParser, call_command
+from django.db import connection, connections
+
+_MIGRATION_LOCK = 0x7061697A  # any number that nothing else locks
+
+
+class Command(BaseCommand):
+    help = "Migrate, then serve the pages, the API and the tables' sockets."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("--host", default="127.0.0.1", help="0.0.0.0 lets phones on your network in")
+        parser.add_argument("--port", type=int, default=8000)
+
+    def handle(self, *, host: str, port: int, **_: Any) -> None:
+        _migrate()
+        listener = _listen(host, port)
+        self._greet(host, listener.getsockname()[1])
+        connections.close_all()
+        config = uvicorn.Config(
+            "config.asgi:application",
+            ws="websockets-sansio",
+            ws_per_message_deflate=False,
+            ws_ping_interval=None,  # clients ping, in frames that a page can see
+            ws_max_size=1 << 20,
+            proxy_headers=False,
+            server_header=False,
+            log_config=None,
+            access_log=False,
+            timeout_graceful_shutdown=3,
+        )
+        with suppress(KeyboardInterrupt):
+            uvicorn.Server(config).run([listener])
+
+    def _greet(self, host: str, port: int) -> None:
+        self.stdout.write("牌桌已开，用浏览器打开：")
+        for address in _addresses(host):
+            self.stdout.write(f"    http://{address}:{port}/")
+        if not get_user_model().objects.filter(is_staff=True).exists():
+            self.stdout.write(
+                "还没有运营账号：运行 `make operator`（或 `paizhuo createsuperuser`）创建，再登录 /admin/。"
+            )
+        self.stdout.flush()
+
+
+def _migrate() -> None:
+    """Servers that start together take turns."""
+    if connection.vendor != "postgresql":
+        call_command("migrate", verbosity=0)
+        return
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT pg_advisory_lock(%s)", [_MIGRATION_LOCK])
+        try:
+            call_command("migrate", verbosity=0)
+        finally:
+            cursor.execute("SELECT pg_advisory_unlock(%s)", [_MIGRATION_LOCK])
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        return socket.create_server((host, port), family=family, backlog=4096)
+    except (OSError, OverflowError) as error:
+        raise CommandError(f"Cannot listen on {host}:{port}: {error}") from None
+
+
+def _addresses(host: str) -> list[str]:
+    if host != "0.0.0.0":
+        return [f"[{host}]" if ":" in host else host]
+    found = (ip.ip for adapter in ifaddr.get_adapters() for ip in adapter.ips)
+    return [address for address in found if isinstance(address, str)]
