@@ -69,7 +69,8 @@ def job(
 
     def declare(function: Callable[P, R]) -> Job[P, R]:
         name = f"{function.__module__}.{function.__name__}"
-        declared = _jobs[name] = Job(name, function, queue, every, expires or every)
+        declared = Job(name, function, queue, every, expires or every)
+        _jobs[name] = declared
         return declared
 
     return declare

@@ -57,7 +57,7 @@ class Ranking:
 
     def low_to_high(self, cards: Cards) -> Cards:
         """Cards in deck order, sorted by height and then ♦ ♣ ♥ ♠."""
-        return tuple(sorted(cards[::-1], key=self.height))
+        return tuple(sorted(cards, key=self.height, reverse=True))[::-1]
 
     def plays(self, cards: Cards) -> list[tuple[Power, Cards]]:
         """Every play in a hand that is in deck order, weakest first, equal ones in the order ♦ ♣ ♥ ♠."""
@@ -71,7 +71,7 @@ class Ranking:
             for play in combinations(group, size)
             if (power := self.power(play))
         ]
-        return sorted(found[::-1], key=lambda play: play[0])
+        return sorted(found, key=lambda play: play[0], reverse=True)[::-1]
 
 
 def name_of(cards: Cards, power: Power) -> str:

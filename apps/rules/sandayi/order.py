@@ -29,8 +29,11 @@ def strength(card: Card, trump: str | None) -> int:
 @cache
 def _heights(trump: str | None) -> dict[Card, int]:
     suits = (*reversed(SUITS), TRUMPS)
-    # The deck reversed runs ♦ ♣ ♥ ♠, which the stable sort keeps among the equal 2s.
-    order = sorted(DECK[::-1], key=lambda card: (suits.index(suit_of(card, trump)), strength(card, trump)))
+    order = sorted(
+        DECK,
+        # The deck runs ♠ ♥ ♣ ♦, so the last term puts the equal 2s in the order ♦ ♣ ♥ ♠.
+        key=lambda card: (suits.index(suit_of(card, trump)), strength(card, trump), -DECK.index(card)),
+    )
     return {card: height for height, card in enumerate(order)}
 
 
