@@ -1,0 +1,76 @@
+"""How a hand enters the history."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any, Literal
+
+from django.db import transaction
+
+from apps.history import totals
+from apps.history.models import Part, PlayedHand
+
+
+@dataclass(frozen=True, slots=True)
+class Participant:
+    player_id: int | None  # None is a bot
+    nickname: str
+    key: int  # the player's id or a bot's negative one: seats change hands during a match
+
+
+@dataclass(frozen=True, slots=True)
+class FinishedHand:
+    hand_id: str
+    room_id: int
+    room_code: str
+    room_kind: str
+    number: int
+    record: dict[str, Any]  # with its shuffle; it stops mid-hand unless the hand was played
+    ending: Literal["played", "fled", "dissolved"]
+    fled: int | None
+    seats: tuple[Participant, ...]
+    scores: tuple[int, ...]
+    roles: tuple[str, ...]
+    counted: bool  # whether the scores went to the players' points
+    stake: int
+    tax_percent: int
+    coins: tuple[int, ...]  # after tax; this and `taxes` are empty off coin tables
+    taxes: tuple[int, ...]
+    ended_at: datetime
+
+
+@transaction.atomic(savepoint=False)
+def record_hand(hand: FinishedHand) -> None:
+    """At most five statements, on rows of this room and its players. A repeated id is an IntegrityError."""
+    played = PlayedHand.objects.create(
+        id=hand.hand_id,
+        room_id=hand.room_id,
+        room_code=hand.room_code,
+        room_kind=hand.room_kind,
+        game=hand.record["game"],
+        number=hand.number,
+        ending=hand.ending,
+        counted=hand.counted,
+        stake=hand.stake,
+        tax_percent=hand.tax_percent,
+        ended_at=hand.ended_at,
+        record=hand.record,
+    )
+    parts = Part.objects.bulk_create(
+        Part(
+            hand=played,
+            seat=seat,
+            player_id=who.player_id,
+            key=who.key,
+            nickname=who.nickname,
+            role=hand.roles[seat],
+            score=hand.scores[seat],
+            coins=hand.coins[seat] if hand.coins else 0,
+            tax=hand.taxes[seat] if hand.taxes else 0,
+            fled=seat == hand.fled,
+            room_id=played.room_id,
+            game=played.game,
+            ended_at=played.ended_at,
+        )
+        for seat, who in enumerate(hand.seats)
+    )
+    totals.add(total for part in parts for total in totals.totals_of(part))

@@ -1,0 +1,87 @@
+"""The sums that are kept beside the hands: what a part adds to them, and adding it."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from datetime import date, datetime, timedelta
+from typing import Any, TypeAlias
+from zoneinfo import ZoneInfo
+
+from django.db import connection
+
+from apps.history.models import ALL_TIME, MatchTotal, Part, RankingTotal, RoleTotal, RoomKind
+
+Total: TypeAlias = MatchTotal | RoleTotal | RankingTotal
+
+KINDS: tuple[type[Total], ...] = (MatchTotal, RoleTotal, RankingTotal)
+BEIJING = ZoneInfo("Asia/Shanghai")
+
+
+def week_of(moment: datetime) -> date:
+    day = moment.astimezone(BEIJING).date()
+    return day - timedelta(days=day.weekday())
+
+
+def totals_of(part: Part) -> Iterator[Total]:
+    hand = part.hand
+    sums = {"hands": 1, "wins": int(part.score > 0), "score": part.score}
+    yield MatchTotal(
+        room_id=hand.room_id,
+        key=part.key,
+        nickname=part.nickname,
+        room_code=hand.room_code,
+        room_kind=hand.room_kind,
+        game=hand.game,
+        stake=hand.stake,
+        ended_at=hand.ended_at,
+        coins=part.coins,
+        **sums,
+    )
+    if part.player_id is None:
+        return
+    yield RoleTotal(
+        player_id=part.player_id,
+        game=hand.game,
+        practice=hand.room_kind == RoomKind.PRACTICE,
+        role=part.role,
+        flights=int(part.fled),
+        **sums,
+    )
+    if hand.room_kind == RoomKind.PUBLIC and hand.counted:
+        for period in (week_of(hand.ended_at), ALL_TIME):
+            yield RankingTotal(player_id=part.player_id, period=period, **sums)
+
+
+def key_of(total: Total) -> tuple[Any, ...]:
+    return tuple(getattr(total, name) for name in total.KEY)
+
+
+def add(totals: Iterable[Total]) -> None:
+    """Add each to its stored row, or store it: one statement for each kind. Their keys must differ."""
+    totals = list(totals)
+    for kind in KINDS:
+        # In key order, so that two transactions never hold each other's rows.
+        if rows := sorted((total for total in totals if isinstance(total, kind)), key=key_of):
+            _upsert(kind, rows)
+
+
+def _upsert(kind: type[Total], rows: Sequence[Total]) -> None:
+    # bulk_create(update_conflicts=True) can only overwrite. SQLite and PostgreSQL share this syntax.
+    quote = connection.ops.quote_name
+    table = quote(kind._meta.db_table)
+    fields = [field for field in kind._meta.concrete_fields if not field.primary_key]
+    changes = [
+        f"{quote(name)} = excluded.{quote(name)}" + (f" + {table}.{quote(name)}" if name in kind.SUMS else "")
+        for name in (field.attname for field in fields)
+        if name not in kind.KEY
+    ]
+    one_row = f"({', '.join(['%s'] * len(fields))})"
+    with connection.cursor() as cursor:
+        cursor.execute(
+            f"INSERT INTO {table} ({', '.join(quote(field.attname) for field in fields)})"
+            f" VALUES {', '.join([one_row] * len(rows))}"
+            f" ON CONFLICT ({', '.join(map(quote, kind.KEY))}) DO UPDATE SET {', '.join(changes)}",
+            [
+                field.get_db_prep_save(getattr(row, field.attname), connection)
+                for row in rows
+                for field in fields
+            ],
+        )
