@@ -1,0 +1,11 @@
+/** The deck that this player chose. It holds on every page that shows cards. */
+
+import { preference } from "./preference.js";
+
+export const largePrint = preference("large-print");
+export const fourColours = preference("four-colours");
+
+export function applyDeck() {
+  document.documentElement.classList.toggle("deck-large", largePrint.on);
+  document.documentElement.classList.toggle("deck-four-colours", fourColours.on);
+}
