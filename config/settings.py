@@ -60,6 +60,8 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "apps.accounts.middleware.StaySignedInMiddleware",
+    "apps.common.middleware.PagesMiddleware",
 ]
 
 ROOT_URLCONF = "config.urls"
@@ -121,12 +123,24 @@ if REDIS_URL:
     }
 
 AUTH_USER_MODEL = "accounts.Player"
+LOGIN_URL = "/welcome"
+# A guest has nothing but the cookie. This is the longest that browsers allow, and each visit renews it.
+SESSION_COOKIE_AGE = CSRF_COOKIE_AGE = 400 * 24 * 3600
+CSRF_FAILURE_VIEW = "apps.common.errors.csrf_failure"
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
+    {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
+]
 
 REST_FRAMEWORK = {
-    "DEFAULT_AUTHENTICATION_CLASSES": ["rest_framework.authentication.SessionAuthentication"],
+    "DEFAULT_AUTHENTICATION_CLASSES": [
+        "apps.accounts.authentication.BearerAuthentication",
+        "apps.accounts.authentication.CookieAuthentication",
+    ],
+    "EXCEPTION_HANDLER": "apps.common.api.handle_exception",
     "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
-    "DEFAULT_PARSER_CLASSES": ["rest_framework.parsers.JSONParser"],
+    "DEFAULT_PARSER_CLASSES": ["apps.common.api.ObjectParser"],
     "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
     "TEST_REQUEST_DEFAULT_FORMAT": "json",
 }

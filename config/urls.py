@@ -5,7 +5,7 @@ from django.urls import include, path
 from drf_spectacular.views import SpectacularJSONAPIView
 
 from apps.accounts import urls as accounts
-from apps.common import assets
+from apps.common import assets, errors
 from apps.history import urls as history
 from apps.lobby import urls as lobby
 from apps.payments import urls as payments
@@ -32,3 +32,8 @@ urlpatterns = [
     path("admin/", admin.site.urls),
     path("static/<str:version>/<path:name>", assets.serve),
 ]
+
+handler400 = errors.bad_request
+handler403 = errors.forbidden
+handler404 = errors.not_found
+handler500 = errors.server_error

@@ -1,5 +1,7 @@
 import pytest
+from rest_framework.test import APIClient
 
+from apps.accounts import credentials, players
 from apps.policy import current
 from apps.policy.models import Policy
 
@@ -13,3 +15,15 @@ def _fresh_policy():
 def set_policy(db):
     """Change the operator's settings: `set_policy(clock_play=1)`."""
     return lambda **values: Policy.objects.update_or_create(id=1, defaults=values)[0]
+
+
+@pytest.fixture
+def make_player(db):
+    """A new guest, with whatever a new player is given: `make_player(nickname="老张")`."""
+    return lambda nickname="老张": players.create_player(nickname)
+
+
+@pytest.fixture
+def api_for(db):
+    """An API client that sends this player's bearer token: `api_for(player).get("/api/v1/me")`."""
+    return lambda player: APIClient(HTTP_AUTHORIZATION=f"Bearer {credentials.issue_token(player)}")

@@ -3,6 +3,8 @@ from typing import ClassVar
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.contrib.auth.models import PermissionsMixin
 from django.db import models
+from django.db.models.functions import Lower
+from django.utils import timezone
 
 
 class PlayerManager(BaseUserManager["Player"]):
@@ -22,6 +24,8 @@ class Player(AbstractBaseUser, PermissionsMixin):
     is_active = models.BooleanField("可以登录", default=True)
     is_staff = models.BooleanField("可以进入后台", default=False)
     created_at = models.DateTimeField("注册时间", auto_now_add=True)
+    banned_at = models.DateTimeField("封禁时间", null=True, blank=True)
+    ban_reason = models.CharField("封禁原因", max_length=200, blank=True)
 
     USERNAME_FIELD = "username"
 
@@ -29,6 +33,41 @@ class Player(AbstractBaseUser, PermissionsMixin):
 
     class Meta:
         verbose_name = verbose_name_plural = "玩家"
+        constraints = [
+            models.UniqueConstraint(
+                Lower("username"),
+                name="one_username_in_any_case",
+                violation_error_message="这个用户名已经有人用了。",
+            )
+        ]
 
     def __str__(self) -> str:
         return f"{self.nickname}（{self.pk}）"
+
+
+class Token(models.Model):
+    """A program's bearer token. Only its digest is kept."""
+
+    player = models.ForeignKey(Player, models.CASCADE, related_name="tokens", verbose_name="玩家")
+    digest = models.CharField("摘要", max_length=64, unique=True)
+    created_at = models.DateTimeField("签发时间", auto_now_add=True)
+
+    class Meta:
+        verbose_name = verbose_name_plural = "访问令牌"
+
+    def __str__(self) -> str:
+        return self.credential
+
+    @property
+    def credential(self) -> str:
+        return f"token:{self.pk}"
+
+
+class Revocation(models.Model):
+    """Word to the servers that sockets opened with this credential must close."""
+
+    credential = models.CharField(max_length=64)
+    at = models.DateTimeField(default=timezone.now, db_index=True)
+
+    def __str__(self) -> str:
+        return self.credential

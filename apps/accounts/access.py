@@ -1,0 +1,46 @@
+"""Who may see a page or call a route."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+from django.contrib.auth.views import redirect_to_login
+from django.http import HttpRequest, HttpResponse
+from django.utils.http import url_has_allowed_host_and_scheme
+from rest_framework.request import Request
+
+from apps.accounts import bans
+from apps.accounts.models import Player
+from apps.common.errors import refusal_for
+
+
+def player_required(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
+    """For a page: sends a visitor to sign in, and then back here."""
+
+    @wraps(view)
+    def guarded(request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        if request.user.is_authenticated:
+            return view(request, *args, **kwargs)
+        bans.refuse_banned_session(request.session)
+        return redirect_to_login(request.get_full_path())
+
+    return guarded
+
+
+def player_of(request: HttpRequest | Request) -> Player:
+    """`request.user`, known to be a player."""
+    if not isinstance(request.user, Player):
+        raise refusal_for(401)
+    return request.user
+
+
+def local_path(address: str | None, otherwise: str = "/") -> str:
+    """An address from a query string, if it stays on this site."""
+    if (
+        address
+        and address.startswith("/")
+        and address.isprintable()
+        and url_has_allowed_host_and_scheme(address, None)
+    ):
+        return address
+    return otherwise

@@ -1,0 +1,129 @@
+"""The routes under /api/v1/auth/.
+
+Those that sign in need no CSRF token: they take only JSON, which another site's page cannot send here.
+"""
+
+from typing import Any
+
+from django.contrib import auth
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.decorators import api_view, authentication_classes, permission_classes
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from apps.accounts import bans, credentials, passwords, players
+from apps.accounts.access import player_of
+from apps.accounts.models import Player, Token
+from apps.common.addresses import client_address
+from apps.common.api import validated
+
+
+class TextField(serializers.CharField):
+    """Any string, untouched: the services know better what is wrong with one."""
+
+    def __init__(self) -> None:
+        super().__init__(allow_blank=True, trim_whitespace=False)
+        self.validators = []
+
+    def to_internal_value(self, data: Any) -> str:
+        if not isinstance(data, str):
+            self.fail("invalid")
+        return data
+
+
+class NicknameSerializer(serializers.Serializer[None]):
+    nickname = TextField()
+
+
+class GuestSerializer(NicknameSerializer):
+    resume = serializers.BooleanField(default=False, help_text="Keep the session's player, if it has one.")
+
+
+class LoginSerializer(serializers.Serializer[None]):
+    username = TextField()
+    password = TextField()
+
+
+class PasswordChangeSerializer(serializers.Serializer[None]):
+    old_password = TextField()
+    password = TextField()
+
+
+class TokenSerializer(serializers.Serializer[None]):
+    token = serializers.CharField()
+
+
+@extend_schema(request=GuestSerializer, responses=TokenSerializer)
+@api_view(["POST"])
+@authentication_classes([])
+@permission_classes([])
+def guest(request: Request) -> Response:
+    form = validated(GuestSerializer, request)
+    bans.refuse_banned_session(request.session)
+    current = auth.get_user(request._request) if form["resume"] else None
+    if isinstance(current, Player):
+        return _signed_in(request, current)
+    return _signed_in(request, players.sign_up(form["nickname"], client_address(request)))
+
+
+@extend_schema(request=LoginSerializer, responses=TokenSerializer)
+@api_view(["POST"])
+@authentication_classes([])
+@permission_classes([])
+def login(request: Request) -> Response:
+    form = validated(LoginSerializer, request)
+    return _signed_in(request, passwords.sign_in(form["username"], form["password"], client_address(request)))
+
+
+@extend_schema(request=None, responses={204: None})
+@api_view(["POST"])
+def logout(request: Request) -> Response:
+    if isinstance(request.auth, Token):
+        credentials.revoke_token(request.auth)
+    if _has_session(request):
+        credentials.revoke_session(request.session)
+    return Response(status=204)
+
+
+@extend_schema(request=NicknameSerializer, responses=NicknameSerializer)
+@api_view(["POST"])
+def nickname(request: Request) -> Response:
+    player = player_of(request)
+    players.rename(player, validated(NicknameSerializer, request)["nickname"])
+    return Response({"nickname": player.nickname})
+
+
+@extend_schema(request=LoginSerializer, responses={204: None})
+@api_view(["POST"])
+def register(request: Request) -> Response:
+    passwords.add(player_of(request), **validated(LoginSerializer, request))
+    _keep_session(request)
+    return Response(status=204)
+
+
+@extend_schema(request=PasswordChangeSerializer, responses={204: None})
+@api_view(["POST"])
+def password(request: Request) -> Response:
+    form = validated(PasswordChangeSerializer, request)
+    token = request.auth if isinstance(request.auth, Token) else None
+    passwords.change(
+        player_of(request), form["old_password"], form["password"], client_address(request), token
+    )
+    _keep_session(request)
+    return Response(status=204)
+
+
+def _signed_in(request: Request, player: Player) -> Response:
+    auth.login(request._request, player)
+    return Response({"token": credentials.issue_token(player)})
+
+
+def _has_session(request: Request) -> bool:
+    return request.session.get(auth.SESSION_KEY) == str(request.user.pk)
+
+
+def _keep_session(request: Request) -> None:
+    """Keep this browser signed in under the new password."""
+    if _has_session(request):
+        request.session[auth.HASH_SESSION_KEY] = player_of(request).get_session_auth_hash()

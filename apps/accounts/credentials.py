@@ -1,0 +1,50 @@
+"""A credential names one sign-in, by token or by session, without giving its secret away."""
+
+import hashlib
+import secrets
+
+from django.contrib.sessions.backends.base import SessionBase
+from django.db import transaction
+
+from apps.accounts.models import Player, Revocation, Token
+
+
+def issue_token(player: Player) -> str:
+    secret = secrets.token_urlsafe(32)
+    Token.objects.create(player=player, digest=_digest(secret))
+    return secret
+
+
+def bearer_secret(authorization: str) -> str | None:
+    """The secret in an Authorization header, or None when it is of another scheme."""
+    scheme, _, secret = authorization.strip().partition(" ")
+    return secret.strip() if scheme.lower() == "bearer" else None
+
+
+def find_token(secret: str) -> Token | None:
+    return Token.objects.select_related("player").filter(digest=_digest(secret)).first()
+
+
+def session_credential(session: SessionBase) -> str:
+    return f"session:{_digest(session.session_key or '')[:32]}"
+
+
+@transaction.atomic
+def revoke_token(token: Token) -> None:
+    Revocation.objects.create(credential=token.credential)
+    token.delete()
+
+
+def revoke_session(session: SessionBase) -> None:
+    credential = session_credential(session)
+    session.flush()
+    Revocation.objects.create(credential=credential)
+
+
+def close_sockets(player: Player) -> None:
+    """Have the servers close all the player's sockets. A sign-in that is still good may connect again."""
+    Revocation.objects.create(credential=f"player:{player.pk}")
+
+
+def _digest(secret: str) -> str:
+    return hashlib.sha256(secret.encode(errors="replace")).hexdigest()

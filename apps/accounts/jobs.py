@@ -1,0 +1,15 @@
+from datetime import timedelta
+
+from django.contrib.sessions.backends.db import SessionStore
+from django.utils import timezone
+
+from apps.accounts.models import Revocation
+from apps.common import limits
+from apps.common.jobs import job
+
+
+@job("slow", every=600)
+def forget_the_expired() -> None:
+    limits.prune()
+    SessionStore.clear_expired()
+    Revocation.objects.filter(at__lt=timezone.now() - timedelta(days=1)).delete()

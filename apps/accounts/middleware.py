@@ -1,0 +1,19 @@
+from django.conf import settings
+from django.contrib.auth import SESSION_KEY
+from django.http import HttpRequest, HttpResponse
+from django.middleware.csrf import get_token
+from django.utils import timezone
+from django.utils.deprecation import MiddlewareMixin
+
+
+class StaySignedInMiddleware(MiddlewareMixin):
+    """Renews a player's cookies on the first page of each day, so that a sign-in lasts while it is used."""
+
+    def process_response(self, request: HttpRequest, response: HttpResponse) -> HttpResponse:
+        is_page = response.status_code == 200 and response.get("Content-Type", "").startswith("text/html")
+        if is_page and SESSION_KEY in request.session:
+            today = timezone.localdate().isoformat()
+            if request.session.get("renewed") != today or settings.CSRF_COOKIE_NAME not in request.COOKIES:
+                request.session["renewed"] = today
+                get_token(request)
+        return response

@@ -1,0 +1,32 @@
+from django.db import transaction
+
+from apps.accounts import nicknames
+from apps.accounts.models import Player
+from apps.accounts.signals import player_created
+from apps.common.limits import Limit
+from apps.policy.current import policy
+
+SIGNUPS = Limit("signups", lambda: policy().signups_per_hour, 3600, "这个网络新注册的人太多了")
+RENAMES = Limit("renames", 20, 3600, "昵称改得太频繁了")
+
+
+def sign_up(nickname: str, address: str) -> Player:
+    nickname = nicknames.clean(nickname)
+    SIGNUPS.spend(address)
+    return create_player(nickname)
+
+
+@transaction.atomic
+def create_player(nickname: str, avatar_url: str = "") -> Player:
+    player = Player(nickname=nicknames.clean(nickname), avatar_url=avatar_url)
+    player.set_unusable_password()
+    player.save()
+    player_created.send(Player, player=player)
+    return player
+
+
+def rename(player: Player, nickname: str) -> None:
+    nickname = nicknames.clean(nickname)
+    RENAMES.spend(player.pk)
+    player.nickname = nickname
+    player.save(update_fields=["nickname"])

@@ -1,0 +1,105 @@
+import { el, findAll } from "./dom.js";
+
+/** @typedef {import("./dom.js").Child} Child */
+/** @typedef {{ element: HTMLElement, close: () => void }} Sheet */
+
+const FOCUSABLE = "a[href], button:not(:disabled), input:not(:disabled), select, summary, [tabindex='0']";
+
+/** @type {HTMLElement[]} the open sheets' backdrops, the topmost last */
+const open = [];
+
+/**
+ * Opens a modal sheet. It keeps the keyboard's focus, and gives it back on closing.
+ * @param {object} sheet
+ * @param {string} sheet.title
+ * @param {Child | Child[]} sheet.content
+ * @param {boolean} [sheet.dismissible] whether ×, Escape and a tap outside close it
+ * @param {() => void} [sheet.onClose]
+ * @returns {Sheet}
+ */
+export function openSheet({ title, content, dismissible = true, onClose }) {
+  const opener = document.activeElement;
+  const element = el(
+    "div",
+    { class: "sheet", role: "dialog", "aria-modal": "true", "aria-label": title, tabindex: -1 },
+    el(
+      "div",
+      { class: "sheet-head" },
+      el("h2", {}, title),
+      dismissible && el("button", { class: "sheet-close", "aria-label": "关闭", onclick: close }, "×"),
+    ),
+    el("div", { class: "stack" }, content),
+  );
+  const backdrop = el("div", { class: "backdrop" }, element);
+
+  function close() {
+    if (!open.includes(backdrop)) return;
+    open.splice(open.indexOf(backdrop), 1);
+    backdrop.remove();
+    exposeTopmost();
+    if (opener instanceof HTMLElement) opener.focus();
+    if (onClose) onClose();
+  }
+
+  backdrop.addEventListener("click", (event) => {
+    // The second tap of a double tap on the opener must not close what the first one opened.
+    if (dismissible && event.target === backdrop && event.detail < 2) close();
+  });
+  backdrop.addEventListener("keydown", (event) => {
+    event.stopPropagation();
+    if (event.key === "Escape" && dismissible) close();
+    if (event.key === "Tab") keepFocusWithin(element, event);
+  });
+  open.push(backdrop);
+  document.body.append(backdrop);
+  (findAll("[autofocus]", element)[0] || element).focus();
+  exposeTopmost();
+  return { element, close };
+}
+
+/**
+ * Asks a question in a sheet. Closing it answers no.
+ * @param {{ title: string, message: Child | Child[], yes?: string, no?: string, danger?: boolean }} question
+ * @returns {Promise<boolean>}
+ */
+export function ask({ title, message, yes = "确定", no = "取消", danger = false }) {
+  return new Promise((resolve) => {
+    /** @type {(label: string, look: string, answer: boolean) => HTMLElement} */
+    const button = (label, look, answer) => {
+      const onclick = () => {
+        resolve(answer);
+        sheet.close();
+      };
+      return el("button", { class: `button ${look}`, onclick }, label);
+    };
+    const answers = [button(no, "", false), button(yes, danger ? "danger" : "primary", true)];
+    const content = [el("p", {}, message), el("div", { class: "actions" }, answers)];
+    const sheet = openSheet({ title, content, onClose: () => resolve(false) });
+  });
+}
+
+/** Hides all but the topmost sheet from screen readers that do not know aria-modal. */
+function exposeTopmost() {
+  const topmost = open[open.length - 1];
+  document.body.classList.toggle("has-sheet", Boolean(topmost));
+  for (const part of findAll("body > main, body > nav, body > .backdrop")) {
+    const behind = Boolean(topmost) && part !== topmost;
+    part.toggleAttribute("inert", behind);
+    if (behind) part.setAttribute("aria-hidden", "true");
+    else part.removeAttribute("aria-hidden");
+  }
+}
+
+/**
+ * @param {HTMLElement} sheet
+ * @param {KeyboardEvent} tab
+ */
+function keepFocusWithin(sheet, tab) {
+  const stops = findAll(FOCUSABLE, sheet).filter((stop) => stop.offsetParent);
+  if (tab.shiftKey) stops.reverse();
+  const leaving = tab.target === stops[stops.length - 1] || tab.target === sheet;
+  if (leaving) {
+    tab.preventDefault();
+    (stops[0] || sheet).focus();
+  }
+}
