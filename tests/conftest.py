@@ -1,14 +1,27 @@
+from contextlib import ExitStack
+
 import pytest
 from rest_framework.test import APIClient
 
 from apps.accounts import credentials, players
 from apps.policy import current
 from apps.policy.models import Policy
+from apps.wallet import levels
+from tests.flushing import flush_keeps_seeds
+
+
+@pytest.fixture(scope="session")
+def django_db_setup(django_db_setup, django_db_blocker):
+    with ExitStack() as stack:
+        with django_db_blocker.unblock():
+            stack.enter_context(flush_keeps_seeds())
+        yield
 
 
 @pytest.fixture(autouse=True)
-def _fresh_policy():
+def _fresh_caches():
     current.forget()
+    levels.forget()
 
 
 @pytest.fixture

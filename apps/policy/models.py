@@ -29,10 +29,18 @@ class Policy(models.Model):
     room_cards_per_seat = _number("每人每四局的房卡", 1, 0, 100, "填 0 则开房免费。已开的房间不变。")
     welcome_cards = _number("新玩家赠送房卡", 24, 0, 1_000_000)
     welcome_coins = _number("新玩家赠送金币", 10_000, 0, 1_000_000_000)
+    relief_below = _number(
+        "金币少于多少可领救济金", 1000, 0, 1_000_000_000, "一般与最低金币场的入场金币相同。"
+    )
+    relief_coins = _number("每次救济金（金币）", 2000, 0, 1_000_000_000)
+    relief_per_day = _number("每人每天可领几次", 3, 0, 100, "按北京时间计。填 0 则不发救济金。")
     signups_per_hour = _number("同一网络每小时可注册", 60, 1, 10_000_000)
 
     bot_delay_ms = _number("机器人和托管的停顿（毫秒）", 900, 0, 10_000)
     bot_fill_seconds = _number("公共场等多久补机器人（秒）", 10, 0, 3600)
+    bot_daily_loss = _number(
+        "机器人每天最多净输（金币）", 200_000, 0, 1_000_000_000, "输到这个数，当天金币场不再补机器人。"
+    )
 
     class Meta:
         verbose_name = verbose_name_plural = "运营设置"

@@ -1,0 +1,58 @@
+"""The bases of every admin page: one that records each change, and one that allows none."""
+
+from typing import Any
+
+from django.db import transaction
+from django.db.models import Model, QuerySet
+from django.http import HttpRequest
+from unfold.admin import ModelAdmin
+
+from apps.common.trail import differences, record_change, values_of
+
+__all__ = ["AuditedAdmin", "ReadOnlyAdmin", "record_change"]
+
+
+class AuditedAdmin(ModelAdmin):  # type: ignore[misc]
+    """Adds, changes and deletions go to the audit trail. A custom action calls `record_change` itself."""
+
+    list_per_page = 50
+
+    def save_model(self, request: HttpRequest, obj: Model, form: Any, change: bool) -> None:
+        stored = self.model._base_manager.select_for_update().get(pk=obj.pk) if change else None
+        form.values_before = values_of(stored) if stored else None
+        super().save_model(request, obj, form, change)
+
+    def save_related(self, request: HttpRequest, form: Any, formsets: Any, change: bool) -> None:
+        super().save_related(request, form, formsets, change)
+        saved = self.model._base_manager.get(pk=form.instance.pk)
+        if not change:
+            record_change(request.user, "新增", saved, None, values_of(saved))
+            return
+        before, after = differences(form.values_before, values_of(saved))
+        if after:
+            record_change(request.user, "修改", saved, before, after)
+
+    @transaction.atomic
+    def delete_model(self, request: HttpRequest, obj: Model) -> None:
+        record_change(request.user, "删除", obj, values_of(obj), None)
+        super().delete_model(request, obj)
+
+    @transaction.atomic
+    def delete_queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> None:
+        for row in queryset:
+            self.delete_model(request, row)
+
+
+class ReadOnlyAdmin(AuditedAdmin):
+    """Not even a superuser may add, change or delete."""
+
+    show_full_result_count = False
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    def has_change_permission(self, request: HttpRequest, obj: Model | None = None) -> bool:
+        return False
+
+    def has_delete_permission(self, request: HttpRequest, obj: Model | None = None) -> bool:
+        return False

@@ -1,0 +1,12 @@
+from django.apps import AppConfig
+from django.db.models.signals import post_migrate
+
+
+class CommonConfig(AppConfig):
+    name = "apps.common"
+    verbose_name = "系统"
+
+    def ready(self) -> None:
+        from apps.common import append_only
+
+        post_migrate.connect(append_only.guard, sender=self)

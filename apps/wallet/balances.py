@@ -1,0 +1,41 @@
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from apps.wallet.models import Wallet
+
+
+@dataclass(frozen=True)
+class Balances:
+    points: int = 0
+    coins: int = 0
+    cards: int = 0  # free to spend
+    reserved: int = 0  # cards held for an open room
+
+
+def balances_of(player_id: int) -> Balances:
+    row = Wallet.objects.filter(pk=player_id).values_list("points", "coins", "cards", "reserved").first()
+    return Balances(*row) if row else Balances()
+
+
+def lock_wallets(player_ids: Iterable[int]) -> dict[int, Wallet]:
+    """Hold these wallets until the transaction ends.
+
+    One statement opens those that are missing and locks all in id order, so two callers cannot deadlock.
+    A transaction that makes transfers for several players in turn locks them all here first.
+    """
+    ids = sorted(set(player_ids))
+    if not ids:
+        return {}
+    rows = ", ".join(["(%s, 0, 0, 0, 0)"] * len(ids))
+    wallets = Wallet.objects.raw(
+        f"INSERT INTO wallet_wallet (player_id, points, coins, cards, reserved) VALUES {rows} "
+        "ON CONFLICT (player_id) DO UPDATE SET coins = wallet_wallet.coins "
+        "RETURNING player_id, points, coins, cards, reserved",
+        ids,
+    )
+    return {wallet.pk: wallet for wallet in wallets}
+
+
+def lock_coins(player_ids: Iterable[int]) -> dict[int, int]:
+    """Each player's coins, which nobody else can change until the caller's transaction ends."""
+    return {player_id: wallet.coins for player_id, wallet in lock_wallets(player_ids).items()}

@@ -1,0 +1,122 @@
+"""The one way that points, coins and room cards move."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass
+from typing import NamedTuple
+
+from django.db import transaction
+
+from apps.common.refusal import Refusal
+from apps.wallet.balances import lock_wallets
+from apps.wallet.models import Account, Entry, Kind, Transfer, Unit, Wallet
+
+
+class LedgerError(Exception):
+    """The caller asked for something that can never be right."""
+
+
+@dataclass(frozen=True)
+class Origin:
+    """What a statement's line links to."""
+
+    room_id: int | None = None
+    room_code: str = ""
+    hand_id: str = ""
+    order_no: str = ""
+
+
+class Leg(NamedTuple):
+    account: Account
+    unit: Unit
+    amount: int
+    player_id: int | None = None  # None in the house's accounts
+
+
+def post(kind: Kind, key: str, legs: Iterable[Leg], origin: Origin | None = None, note: str = "") -> bool:
+    """Make a transfer, and say whether this call made it: a repeat, or one of nothing, changes nothing.
+
+    A Refusal or LedgerError comes before anything is written, and leaves the caller's transaction usable.
+    """
+    moving = [leg for leg in legs if leg.amount]
+    _check_balanced(moving)
+    if not moving:
+        return False
+    with transaction.atomic(savepoint=False):
+        # A concurrent repeat waits here for the same wallets, and then finds the key.
+        wallets = lock_wallets(leg.player_id for leg in moving if leg.player_id is not None)
+        earlier = _legs_of(kind, key)
+        entries = [_apply(leg, wallets) for leg in moving]
+        overdraft = next(filter(None, map(_overdraft, entries)), None)
+        if not earlier and not overdraft:
+            _write(Transfer(kind=kind, key=key, note=note, **asdict(origin or Origin())), entries, wallets)
+            return True
+    if overdraft and not earlier:
+        raise overdraft
+    if Counter(earlier) != Counter(moving):
+        raise LedgerError(f"{kind} {key!r} was already posted with other amounts")
+    return False
+
+
+def between(house: Account, player_id: int, unit: Unit, amount: int) -> list[Leg]:
+    """`amount` from one of the house's accounts to a player, or the other way if it is negative."""
+    return [Leg(house, unit, -amount), Leg(Account.PLAYER, unit, amount, player_id)]
+
+
+def count(cards: int) -> int:
+    """For a movement whose name gives its direction."""
+    if cards < 0:
+        raise LedgerError(f"cannot move {cards} cards")
+    return cards
+
+
+def balance_field(account: str, unit: str) -> str:
+    """Where a wallet keeps the balance of one of its accounts."""
+    return "reserved" if account == Account.RESERVED else str(unit)
+
+
+def _check_balanced(legs: list[Leg]) -> None:
+    if any(type(leg.amount) is not int for leg in legs):
+        raise LedgerError(f"amounts are whole numbers: {legs}")
+    if any(sum(leg.amount for leg in legs if leg.unit == unit) for unit in Unit):
+        raise LedgerError(f"the legs do not sum to zero: {legs}")
+
+
+def _legs_of(kind: Kind, key: str) -> list[tuple[str, str, int, int | None]]:
+    entries = Entry.objects.filter(transfer__kind=kind, transfer__key=key)
+    return list(entries.values_list("account", "unit", "amount", "player_id"))
+
+
+def _apply(leg: Leg, wallets: dict[int, Wallet]) -> Entry:
+    """The leg's entry, with the wallet changed in memory only."""
+    entry = Entry(**leg._asdict())
+    if leg.player_id is not None:
+        wallet, field = wallets[leg.player_id], balance_field(leg.account, leg.unit)
+        entry.balance = getattr(wallet, field) + leg.amount
+        setattr(wallet, field, entry.balance)
+    return entry
+
+
+def _overdraft(entry: Entry) -> Exception | None:
+    """Put in words what the wallet's constraints would refuse."""
+    if entry.balance is None or entry.balance >= 0 or entry.unit == Unit.POINTS:
+        return None
+    needed, held = -entry.amount, entry.balance - entry.amount
+    if entry.account == Account.RESERVED:
+        return LedgerError(f"player {entry.player_id} has {held} cards reserved, not {needed}")
+    if entry.unit == Unit.CARDS:
+        return Refusal("not_enough_cards", f"房卡不够：需要 {needed} 张，现有 {held} 张", 402)
+    return Refusal("not_enough_coins", f"金币不够：需要 {needed}，现有 {held}")
+
+
+def _write(transfer: Transfer, entries: list[Entry], wallets: dict[int, Wallet]) -> None:
+    transfer.save()
+    for entry in entries:
+        entry.transfer, entry.created_at = transfer, transfer.created_at
+    Entry.objects.bulk_create(entries)
+    Wallet.objects.bulk_create(
+        wallets.values(),
+        update_conflicts=True,
+        unique_fields=["player"],
+        update_fields=["points", "coins", "cards", "reserved"],
+    )

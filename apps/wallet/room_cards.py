@@ -1,0 +1,24 @@
+"""Paying for a room: cards are reserved on sitting down, then spent or released."""
+
+from apps.wallet.ledger import Leg, Origin, count, post
+from apps.wallet.models import Account, Kind, Unit
+
+
+def reserve(key: str, player_id: int, cards: int, origin: Origin) -> None:
+    """Refuses with `not_enough_cards`."""
+    free = Leg(Account.PLAYER, Unit.CARDS, -cards, player_id)
+    post(Kind.RESERVE, key, [free, _reserved(player_id, count(cards))], origin)
+
+
+def release(key: str, player_id: int, cards: int, origin: Origin) -> None:
+    free = Leg(Account.PLAYER, Unit.CARDS, cards, player_id)
+    post(Kind.RELEASE, key, [_reserved(player_id, -count(cards)), free], origin)
+
+
+def spend(key: str, player_id: int, cards: int, origin: Origin) -> None:
+    fee = Leg(Account.ROOMS, Unit.CARDS, cards)
+    post(Kind.SPEND, key, [_reserved(player_id, -count(cards)), fee], origin)
+
+
+def _reserved(player_id: int, cards: int) -> Leg:
+    return Leg(Account.RESERVED, Unit.CARDS, cards, player_id)
