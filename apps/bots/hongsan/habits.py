@@ -1,0 +1,38 @@
+"""The two levels that do not search."""
+
+from random import Random
+
+from apps.bots.hongsan.declaring import usual_declaration
+from apps.bots.hongsan.groups import BOMBS, FIVES, bits_of, broken_for, group_of, piles_of
+from apps.bots.hongsan.reading import Reading
+from apps.rules.actions import PASS, Action
+from apps.rules.game import View
+
+
+def normal(view: View) -> Action:
+    reading = Reading(view)
+    groups, ranking = reading.grouping.groups(reading.hand), reading.grouping.ranking
+    if view.phase == "declare":
+        shown = usual_declaration(reading.hand, groups, reading.seats)
+        return next((action for action in view.legal[1:] if bits_of(action.cards) == shown), PASS)
+    if view.options["heart_five_leads"] and len(view.moves) == reading.seats:
+        group = groups & FIVES
+    elif not (group := reading.own_table().usual_play(view.seat)):
+        return PASS
+    pile = piles_of(view.hand, ranking)[group if group & groups else broken_for(group, groups)[0]]
+    return next(
+        action
+        for action in view.legal
+        if action.cards and set(action.cards) <= set(pile) and group_of(action.cards, ranking) == group
+    )
+
+
+def easy(view: View, rng: Random) -> Action:
+    """A beginner: half the time it lets an opponent's play go, or leads any small group."""
+    action = normal(view)
+    if action.type != "play" or len(action.cards) == len(view.hand) or rng.random() < 0.5:
+        return action
+    if PASS in view.legal:
+        return PASS
+    ranking = Reading(view).grouping.ranking
+    return rng.choice([lead for lead in view.legal if not group_of(lead.cards, ranking) & BOMBS] or [action])
