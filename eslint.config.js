@@ -20,4 +20,6 @@ export default [
       ],
     },
   },
+  // import() is ES2020, but those phones have it.
+  { files: ["static/js/fair/shuffle.js"], languageOptions: { ecmaVersion: 2020 } },
 ];
