@@ -9,9 +9,11 @@ from apps.policy.models import Policy
 from apps.wallet import levels
 from tests.flushing import flush_keeps_seeds
 
+pytest_plugins = ["tests.support.fixtures"]
+
 
 @pytest.fixture(scope="session")
-def django_db_setup(django_db_setup, django_db_blocker):
+def django_db_setup(database_server, django_db_setup, django_db_blocker):
     with ExitStack() as stack:
         with django_db_blocker.unblock():
             stack.enter_context(flush_keeps_seeds())

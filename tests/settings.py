@@ -11,10 +11,12 @@ for name in list(os.environ):
     if name.startswith(("PAIZHUO_", "WECHAT_")) or name in ("DATABASE_URL", "REDIS_URL"):
         del os.environ[name]
 os.environ["PAIZHUO_DATA"] = _data
+os.environ["DATABASE_URL"] = os.environ.get("TEST_DATABASE_URL", "")  # set by `pytest --postgres`
 
 from config.settings import *  # noqa: E402, F403
 from config.settings import DATA_DIR, DATABASES  # noqa: E402
 
-# A file, not memory, so that threads see it as they do in production.
-DATABASES["default"]["TEST"] = {"NAME": str(DATA_DIR / "test.sqlite3")}
+if not os.environ["DATABASE_URL"]:
+    # A file, not memory, so that threads see it as they do in production.
+    DATABASES["default"]["TEST"] = {"NAME": str(DATA_DIR / "test.sqlite3")}
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]

@@ -1,0 +1,68 @@
+"""Fixtures for real servers and browsers. docs/testing.md shows their use."""
+
+from contextlib import ExitStack, contextmanager
+
+import pytest
+
+from tests.support.browser import Phones, chromium
+from tests.support.plugin import POSTGRES_PORT
+from tests.support.services import Postgres
+from tests.support.site import Site
+
+
+@pytest.fixture(scope="session")
+def database_server(pytestconfig):
+    """With --postgres, the server that this process's settings point at."""
+    with ExitStack() as stack:
+        if port := pytestconfig.stash.get(POSTGRES_PORT, None):
+            stack.enter_context(Postgres(port))
+        yield
+
+
+@contextmanager
+def watched(site):
+    """One test's use of a site: it fails on a logged traceback, and leaves the policy as it was."""
+    site.wait_for_policy()
+    yield site
+    site.dismiss_guests()
+    site.undo_policy()
+    expected, site.expects_tracebacks = site.expects_tracebacks, False
+    output = site.new_output()
+    print(output)  # pytest shows it if the test failed
+    if "Traceback (most recent call last)" in output and not expected:
+        pytest.fail("The server logged a traceback.", pytrace=False)
+
+
+@pytest.fixture(scope="session")
+def shared_site():
+    with Site() as site:
+        yield site
+
+
+@pytest.fixture
+def site(shared_site):
+    """The running server that the tests share."""
+    with watched(shared_site):
+        yield shared_site
+
+
+@pytest.fixture
+def start_site():
+    """A server for this test alone: `start_site(env={...}, policy={...})`."""
+    with ExitStack() as stack:
+        yield lambda **options: stack.enter_context(watched(stack.enter_context(Site(**options))))
+
+
+@pytest.fixture(scope="session")
+def browser():
+    with chromium() as running:
+        yield running
+
+
+@pytest.fixture
+def phone(browser, request):
+    """`phone("老张")` gives a signed-in page. The test fails on a console error."""
+    phones = Phones(browser, lambda: request.getfixturevalue("site"))
+    yield phones
+    if errors := phones.close():
+        pytest.fail("\n".join(["The browser reported:", *errors]), pytrace=False)

@@ -1,0 +1,75 @@
+"""Which tests run, on which database and in what order. It loads before Django's settings do."""
+
+import os
+import signal
+
+import pytest
+
+from tests.support.processes import Missing, free_port
+from tests.support.services import postgres_url
+
+POSTGRES_PORT = pytest.StashKey[int]()
+_MISSING = "not installed: "
+
+
+def pytest_addoption(parser):
+    parser.addoption("--postgres", action="store_true", help="run the database tests on a private PostgreSQL")
+    parser.addoption("--no-skips", action="store_true", help="fail if any test is skipped")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_load_initial_conftests(early_config):
+    os.environ.pop("TEST_DATABASE_URL", None)
+    if early_config.known_args_namespace.postgres:
+        port = early_config.stash[POSTGRES_PORT] = free_port()
+        os.environ["TEST_DATABASE_URL"] = postgres_url(port, "postgres")
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "postgres_only: a database test that runs only with --postgres")
+    config.addinivalue_line("markers", "browser: set on every test that uses Chromium")
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the servers are stopped
+
+
+def pytest_itemcollected(item):
+    if "browser" in item.fixturenames:
+        item.add_marker("browser")
+
+
+@pytest.hookimpl(trylast=True)
+def pytest_collection_modifyitems(config, items):
+    def wanted(item):
+        if item.get_closest_marker("postgres_only"):
+            return config.option.postgres
+        return not config.option.postgres or _uses_database(item)
+
+    config.hook.pytest_deselected(items=[item for item in items if not wanted(item)])
+    # Playwright leaves an event loop running in this thread, which the ORM and pytest-asyncio both refuse.
+    items[:] = sorted(filter(wanted, items), key=lambda item: "browser" in item.fixturenames)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item, call):
+    report = yield
+    if call.excinfo and call.excinfo.errisinstance(Missing):
+        report.outcome = "skipped"
+        report.longrepr = (str(item.path), 0, f"{_MISSING}{call.excinfo.value}")
+    return report
+
+
+def pytest_terminal_summary(terminalreporter):
+    reasons = [report.longrepr[2] for report in terminalreporter.stats.get("skipped", [])]
+    if missing := [reason.removeprefix(_MISSING) for reason in reasons if reason.startswith(_MISSING)]:
+        packages = " ".join(sorted(set(missing)))
+        line = f"Skipped {len(missing)} tests for want of a program. To run them: apt install {packages}"
+        terminalreporter.write_line(line, yellow=True)
+
+
+def pytest_sessionfinish(session):
+    reporter = session.config.pluginmanager.get_plugin("terminalreporter")
+    if session.config.option.no_skips and reporter and reporter.stats.get("skipped"):
+        session.exitstatus = pytest.ExitCode.TESTS_FAILED
+
+
+def _uses_database(item):
+    return bool(item.get_closest_marker("django_db") or {"db", "transactional_db"} & set(item.fixturenames))

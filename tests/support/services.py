@@ -1,0 +1,91 @@
+"""A private PostgreSQL and a private Redis, on free loopback ports."""
+
+import os
+import pwd
+import signal
+import subprocess
+from pathlib import Path
+
+import psycopg
+import redis
+
+from tests.support.processes import LOOPBACK, Process, find_program, free_port, scratch_folder
+from tests.support.waiting import PATIENCE
+
+
+class Postgres(Process):
+    stop_signal = signal.SIGINT  # a fast shutdown; SIGTERM would wait for every client to leave
+
+    def __init__(self, port=None):
+        versions = sorted(Path("/usr/lib/postgresql").glob("*/bin"), reverse=True)
+        initdb = find_program("postgresql", "initdb", also_in=versions)
+        self.port = port or free_port()
+        folder = scratch_folder("postgres")
+        options = {"cwd": folder}
+        if os.geteuid() == 0:  # PostgreSQL refuses to run as root
+            nobody = pwd.getpwnam("nobody")
+            os.chown(folder, nobody.pw_uid, nobody.pw_gid)
+            options |= {"user": nobody.pw_uid, "group": nobody.pw_gid, "extra_groups": []}
+        cluster = ["-D", folder / "cluster"]
+        create = [initdb, *cluster, "-U", "paizhuo", "-A", "trust", "-E", "UTF8", "--locale=C", "--no-sync"]
+        subprocess.run(create, check=True, stdout=subprocess.DEVNULL, **options)
+        settings = {
+            "listen_addresses": LOOPBACK,
+            "port": self.port,
+            "unix_socket_directories": "",
+            "max_connections": 200,
+            "fsync": "off",  # processes crash here, the machine does not: what was written is kept
+        }
+        arguments = [f"--{name}={value}" for name, value in settings.items()]
+        postgres = initdb.resolve().with_name("postgres")
+        super().__init__([postgres, *cluster, *arguments], folder / "postgres.log", **options)
+
+    def url(self, database="postgres"):
+        return postgres_url(self.port, database)
+
+    def connect(self, database="postgres"):
+        return psycopg.connect(self.url(database), autocommit=True, connect_timeout=10)
+
+    def is_ready(self):
+        try:
+            self.connect().close()
+        except psycopg.OperationalError:
+            return False
+        return True
+
+    def kill(self):
+        """A crash: every backend ends at once, and the next start recovers from the write-ahead log."""
+        if self.running:
+            self._child.send_signal(signal.SIGQUIT)  # its backends are outside its process group
+            self._child.wait(PATIENCE)
+        super().kill()
+
+
+def postgres_url(port, database):
+    return f"postgres://paizhuo@{LOOPBACK}:{port}/{database}"
+
+
+class Redis(Process):
+    """It keeps nothing on disk, so it comes back empty."""
+
+    def __init__(self):
+        program = find_program("redis-server", "redis-server", "valkey-server")
+        self.port = free_port()
+        self.url = f"redis://{LOOPBACK}:{self.port}/0"
+        folder = scratch_folder("redis")
+        arguments = [program, "--bind", LOOPBACK, "--port", self.port, "--save", ""]
+        super().__init__(arguments, folder / "redis.log", cwd=folder)
+
+    def connect(self):
+        return redis.Redis.from_url(self.url)
+
+    def is_ready(self):
+        try:
+            with self.connect() as client:
+                return client.ping()
+        except redis.ConnectionError:
+            return False
+
+    def empty(self):
+        with self.connect() as client:
+            client.flushall()
