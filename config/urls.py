@@ -5,7 +5,7 @@ from django.urls import include, path
 from drf_spectacular.views import SpectacularJSONAPIView
 
 from apps.accounts import urls as accounts
-from apps.common import assets, errors
+from apps.common import assets, errors, install
 from apps.history import urls as history
 from apps.lobby import urls as lobby
 from apps.payments import urls as payments
@@ -30,6 +30,8 @@ urlpatterns = [
     *lobby.pages,
     path("api/v1/", include(api)),
     path("admin/", admin.site.urls),
+    path("manifest.webmanifest", install.manifest),
+    path("favicon.ico", install.favicon),
     path("static/<str:version>/<path:name>", assets.serve),
 ]
 

@@ -1,6 +1,7 @@
-from django.urls import URLPattern, path
+from django.urls import path
 
 from apps.accounts import api as routes
+from apps.accounts import pages as views
 
 api = [
     path("auth/guest", routes.guest),
@@ -10,4 +11,4 @@ api = [
     path("auth/register", routes.register),
     path("auth/password", routes.password),
 ]
-pages: list[URLPattern] = []
+pages = [path("welcome", views.welcome), path("login", views.login)]

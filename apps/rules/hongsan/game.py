@@ -22,6 +22,9 @@ _DATONG = (_REMOVE_SIXES, _RED_PAIR_BOMB, _HEART_FIVE_LEADS, _HEART_THREE_DOUBLE
 
 class Hongsan(Game):
     family = "hongsan"
+    family_name = "捉红三"
+    tagline = "亮3扎股"
+    emblem = ("S4", "D3", "H3")
     ready_on_sitting = True
 
     def deck(self, options: Options) -> Cards:

@@ -9,7 +9,9 @@ _DEALT = len(DECK) - KITTY_SIZE
 
 class Sandayi(Game):
     id = family = "sandayi"
-    name = "三打一"
+    name = family_name = "三打一"
+    tagline = "叫分坐庄"
+    emblem = ("S5", "ST", "SK")
     seats = SEATS
     options = (
         Option("kitty_hidden_from", "闲家看底牌", ((75, "叫 75 起不亮底牌"), (70, "叫 70 起不亮底牌"))),

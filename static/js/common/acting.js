@@ -1,0 +1,52 @@
+import { Refusal } from "./api.js";
+import { find, findAll } from "./dom.js";
+import { toast } from "./toast.js";
+
+/**
+ * Does a control's work once, however often it is tapped meanwhile, and shows a refusal.
+ * @param {Element} control
+ * @param {() => Promise<unknown>} work
+ * @param {(refusal: Refusal) => void} [refused]
+ */
+export async function act(control, work, refused = (refusal) => toast(refusal.message)) {
+  if (control.hasAttribute("aria-busy")) return;
+  control.setAttribute("aria-busy", "true");
+  try {
+    await work();
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    if (error.code === "not_signed_in") location.reload(); // the page knows the way to signing in
+    else refused(error);
+  } finally {
+    control.removeAttribute("aria-busy");
+  }
+}
+
+/**
+ * Gives a form's fields to `send`, and shows a refusal in its `.error`, keeping what was typed.
+ * The template disables the submit button, so that nothing is sent before this has run.
+ * @param {HTMLElement} form
+ * @param {(fields: Record<string, string>) => Promise<unknown>} send
+ */
+export function onSubmit(form, send) {
+  const button = find("[type=submit]", form);
+  const error = find(".error", form);
+  button.removeAttribute("disabled");
+  form.addEventListener("submit", (event) => {
+    event.preventDefault();
+    error.textContent = "";
+    const inputs = /** @type {HTMLInputElement[]} */ (findAll("input[name]", form));
+    const fields = Object.fromEntries(inputs.map((input) => [input.name, input.value]));
+    act(button, () => send(fields), (refusal) => (error.textContent = refusal.message));
+  });
+}
+
+/**
+ * Goes to another page in place of this one. It never settles, so the control stays busy until the page is gone.
+ * @param {string} address
+ * @returns {Promise<never>}
+ */
+export function leaveFor(address) {
+  location.replace(address);
+  return new Promise(() => {});
+}

@@ -1,0 +1,3 @@
+import { drawCards } from "../cards/card.js";
+
+drawCards(document);
