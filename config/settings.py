@@ -29,6 +29,7 @@ SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _public.scheme == "https"
 TRUSTED_PROXIES = env.words("PAIZHUO_TRUSTED_PROXIES")
 
 INSTALLED_APPS = [
+    "apps.common",  # first, so that its createsuperuser replaces Django's
     "unfold",
     "unfold.contrib.filters",
     "django.contrib.admin",
@@ -39,7 +40,6 @@ INSTALLED_APPS = [
     "django.contrib.staticfiles",
     "rest_framework",
     "drf_spectacular",
-    "apps.common",
     "apps.policy",
     "apps.accounts",
     "apps.wallet",

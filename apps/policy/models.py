@@ -1,5 +1,3 @@
-from typing import Any
-
 from django.core.exceptions import ValidationError
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
@@ -7,7 +5,7 @@ from django.db import models
 
 def _number(
     label: str, default: int, least: int, most: int, hint: str = ""
-) -> "models.IntegerField[Any, int]":
+) -> "models.IntegerField[int, int]":
     limits = [MinValueValidator(least), MaxValueValidator(most)]
     return models.IntegerField(label, default=default, validators=limits, help_text=hint)
 

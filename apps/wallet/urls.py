@@ -1,4 +1,7 @@
-from django.urls import URLPattern
+from django.urls import path
 
-api: list[URLPattern] = []
-pages: list[URLPattern] = []
+from apps.wallet.api import my_relief, my_statement
+from apps.wallet.pages import wallet
+
+api = [path("statement", my_statement), path("relief", my_relief)]
+pages = [path("wallet", wallet)]

@@ -5,10 +5,10 @@ from typing import Any
 import ifaddr
 import uvicorn
 from django.contrib.auth import get_user_model
-from django.core.management import BaseCommand, CommandError, CommandParser, call_command
-from django.db import connection, connections
+from django.core.management import BaseCommand, CommandError, CommandParser
+from django.db import connections
 
-_MIGRATION_LOCK = 0x7061697A  # any number that nothing else locks
+from apps.common.database import migrate
 
 
 class Command(BaseCommand):
@@ -19,7 +19,7 @@ class Command(BaseCommand):
         parser.add_argument("--port", type=int, default=8000)
 
     def handle(self, *, host: str, port: int, **_: Any) -> None:
-        _migrate()
+        migrate()
         listener = _listen(host, port)
         self._greet(host, listener.getsockname()[1])
         connections.close_all()
@@ -47,19 +47,6 @@ class Command(BaseCommand):
                 "还没有运营账号：运行 `make operator`（或 `paizhuo createsuperuser`）创建，再登录 /admin/。"
             )
         self.stdout.flush()
-
-
-def _migrate() -> None:
-    """Servers that start together take turns."""
-    if connection.vendor != "postgresql":
-        call_command("migrate", verbosity=0)
-        return
-    with connection.cursor() as cursor:
-        cursor.execute("SELECT pg_advisory_lock(%s)", [_MIGRATION_LOCK])
-        try:
-            call_command("migrate", verbosity=0)
-        finally:
-            cursor.execute("SELECT pg_advisory_unlock(%s)", [_MIGRATION_LOCK])
 
 
 def _listen(host: str, port: int) -> socket.socket:

@@ -1,0 +1,68 @@
+"""What commands need from either database: to migrate it, and to read it as of one moment."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from typing import Any
+
+from django.conf import settings
+from django.core.management import call_command
+from django.db import connection, transaction
+from django.db.migrations.executor import MigrationExecutor
+
+_MIGRATION_LOCK = 0x7061697A  # any number that nothing else locks
+
+
+def migrate() -> None:
+    with _migration_lock():
+        call_command("migrate", verbosity=0)
+
+
+def migrate_if_needed() -> None:
+    """For a command that may be the first to see the database. It writes nothing to one that is current."""
+    with _migration_lock():
+        executor = MigrationExecutor(connection)
+        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+            call_command("migrate", verbosity=0)
+
+
+@contextmanager
+def _migration_lock() -> Iterator[None]:
+    """Processes that start together take turns."""
+    if connection.vendor == "sqlite":
+        # An empty database makes a file lock that works on every system, and ends with its process.
+        with closing(sqlite3.connect(settings.DATA_DIR / "migration.lock", timeout=600)) as lock:
+            lock.execute("BEGIN EXCLUSIVE")
+            yield
+        return
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT pg_advisory_lock(%s)", [_MIGRATION_LOCK])
+        try:
+            yield
+        finally:
+            cursor.execute("SELECT pg_advisory_unlock(%s)", [_MIGRATION_LOCK])
+
+
+@contextmanager
+def snapshot() -> Iterator[None]:
+    """Every query inside sees the same moment, and no writer waits for it."""
+    if connection.in_atomic_block:  # the caller has already chosen what it sees
+        yield
+    elif connection.vendor == "sqlite":
+        with _deferred_transactions(connection), transaction.atomic():
+            yield
+    else:
+        with transaction.atomic(), connection.cursor() as cursor:
+            cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
+            yield
+
+
+@contextmanager
+def _deferred_transactions(sqlite: Any) -> Iterator[None]:
+    """Our transactions otherwise begin by taking the write lock."""
+    sqlite.ensure_connection()  # connecting resets the mode
+    usual, sqlite.transaction_mode = sqlite.transaction_mode, "DEFERRED"
+    try:
+        yield
+    finally:
+        sqlite.transaction_mode = usual

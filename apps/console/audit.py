@@ -1,0 +1,57 @@
+"""The history against the ledger: each hand was paid as it was scored, once, and nothing else was."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from itertools import islice
+from typing import TypeAlias
+
+from django.db.models import Exists, OuterRef
+
+from apps.history.models import Part, PlayedHand
+from apps.wallet.models import Account, Entry, Kind, Transfer, Unit
+
+_BATCH = 500
+
+Amounts: TypeAlias = defaultdict[str, Counter[tuple[str, str]]]  # by hand, then by holder and unit
+
+
+def problems() -> Iterator[str]:
+    hand_ids = PlayedHand.objects.values_list("id", flat=True).iterator(_BATCH)
+    while batch := list(islice(hand_ids, _BATCH)):
+        due, paid = _due(batch), _paid(batch)
+        for hand_id in batch:
+            for holder, unit in sorted(due[hand_id].keys() | paid[hand_id].keys()):
+                stored, posted = due[hand_id][holder, unit], paid[hand_id][holder, unit]
+                if stored != posted:
+                    yield f"hand {hand_id}: {stored:+} {unit} for {holder}, but {posted:+} in the ledger"
+    unplayed = Transfer.objects.filter(~Exists(PlayedHand.objects.filter(id=OuterRef("key"))), kind=Kind.HAND)
+    for transfer in unplayed.iterator():
+        yield f"transfer {transfer.pk}: it pays hand {transfer.key}, which is not in the history"
+
+
+def _due(hand_ids: list[str]) -> Amounts:
+    due: Amounts = defaultdict(Counter)
+    parts = Part.objects.filter(hand_id__in=hand_ids)
+    for hand_id, counted, player_id, score, coins, tax in parts.values_list(
+        "hand_id", "hand__counted", "player_id", "score", "coins", "tax"
+    ):
+        holder = _holder(player_id, Account.BOTS)
+        due[hand_id][holder, Unit.POINTS] += score if counted and player_id else 0
+        due[hand_id][holder, Unit.COINS] += coins
+        due[hand_id][Account.TAX, Unit.COINS] += tax
+    return due
+
+
+def _paid(hand_ids: list[str]) -> Amounts:
+    """The remainder is left out: it follows from the rest, because a transfer sums to zero."""
+    paid: Amounts = defaultdict(Counter)
+    entries = Entry.objects.filter(transfer__kind=Kind.HAND, transfer__key__in=hand_ids)
+    for hand_id, player_id, account, unit, amount in entries.exclude(account=Account.REMAINDER).values_list(
+        "transfer__key", "player_id", "account", "unit", "amount"
+    ):
+        paid[hand_id][_holder(player_id, account), unit] += amount
+    return paid
+
+
+def _holder(player_id: int | None, account: str) -> str:
+    return f"player {player_id}" if player_id else account

@@ -1,0 +1,25 @@
+from collections.abc import Mapping
+
+from django.db import transaction
+from django.forms import modelform_factory
+
+from apps.common.refusal import Refusal
+from apps.common.trail import differences, record_change, values_of
+from apps.policy.models import Policy
+
+
+@transaction.atomic
+def change_policy(values: Mapping[str, str]) -> None:
+    """Set all of these from the command line or none, by the same rules as the admin's form."""
+    Policy.objects.get_or_create(id=1)
+    stored = Policy.objects.select_for_update().get()
+    before = values_of(stored)
+    if unknown := [key for key in values if key not in before]:
+        raise Refusal("unknown_key", f"{', '.join(unknown)}: 没有这项设置。不带参数运行可以列出全部设置。")
+    form = modelform_factory(Policy, fields=list(before))({**before, **values}, instance=stored)
+    if not form.is_valid():
+        reasons = [f"{key}: {' '.join(map(str, errors))}" for key, errors in form.errors.items()]
+        raise Refusal("invalid", "\n".join(reasons))
+    before, after = differences(before, values_of(form.save()))
+    if after:
+        record_change(None, "修改", stored, before, after)

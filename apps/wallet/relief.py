@@ -1,0 +1,56 @@
+"""A few gifts of coins a day for a player who can no longer sit at any coin table."""
+
+from dataclasses import dataclass
+
+from django.db import transaction
+from django.utils import timezone
+
+from apps.accounts.models import Player
+from apps.common.refusal import Refusal
+from apps.policy.current import policy
+from apps.wallet import gifts
+from apps.wallet.balances import balances_of, lock_coins
+from apps.wallet.ledger import between, post
+from apps.wallet.models import Account, Kind, Transfer, Unit
+
+
+@dataclass(frozen=True)
+class Offer:
+    coins: int  # what one claim gives
+    below: int  # a player with fewer coins than this is broke
+    left_today: int
+    available: bool
+
+
+def offer(player: Player) -> Offer:
+    settings, left = policy(), len(_unused_keys(player))
+    broke = balances_of(player.pk).coins < settings.relief_below
+    return Offer(settings.relief_coins, settings.relief_below, left, available=broke and left > 0)
+
+
+@transaction.atomic
+def claim(player: Player) -> int:
+    """The coins given."""
+    settings = policy()
+    if not _todays_keys(player):
+        raise Refusal("no_relief", "这个账号现在不能领救济金。")
+    if lock_coins([player.pk])[player.pk] >= settings.relief_below:
+        raise Refusal("not_broke", f"金币少于 {settings.relief_below} 时才能领救济金。")
+    if not (keys := _unused_keys(player)):
+        raise Refusal("relief_used_up", "今天的救济金已经领完了，明天再来吧。积分场不需要金币。")
+    post(Kind.RELIEF, keys[0], between(Account.GIFTS, player.pk, Unit.COINS, settings.relief_coins))
+    return settings.relief_coins
+
+
+def _todays_keys(player: Player) -> list[str]:
+    """One key for each claim that a day allows, so the ledger itself holds the limit."""
+    name, today = gifts.recipient(player), timezone.localdate()
+    if name is None or not policy().relief_coins:
+        return []
+    return [f"{name}:{today}:{number + 1}" for number in range(policy().relief_per_day)]
+
+
+def _unused_keys(player: Player) -> list[str]:
+    keys = _todays_keys(player)
+    used = set(Transfer.objects.filter(kind=Kind.RELIEF, key__in=keys).values_list("key", flat=True))
+    return [key for key in keys if key not in used]

@@ -1,0 +1,16 @@
+import { post } from "../common/api.js";
+import { find } from "../common/dom.js";
+import { toast } from "../common/toast.js";
+
+const button = /** @type {HTMLButtonElement} */ (find("#relief"));
+
+button.addEventListener("click", async () => {
+  button.disabled = true;
+  try {
+    await post("relief");
+    location.replace("/wallet?unit=coins");
+  } catch (refusal) {
+    toast(/** @type {Error} */ (refusal).message);
+    button.disabled = false;
+  }
+});
