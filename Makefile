@@ -5,6 +5,7 @@ export PAIZHUO_DATA ?= $(CURDIR)/data
 
 RUN := .venv/run
 DEV := .venv/dev
+PYTEST := $(DEV)/bin/pytest -q -n auto --maxprocesses 4 --dist worksteal
 
 .PHONY: run operator test lint lint-js pins
 
@@ -16,13 +17,15 @@ operator: $(RUN)/installed
 	$(RUN)/bin/python manage.py createsuperuser
 
 test: lint
-	$(DEV)/bin/pytest -q -n 2
+	$(PYTEST)
+	$(PYTEST) --postgres
 
 lint: $(DEV)/installed
 	$(DEV)/bin/ruff check .
 	$(DEV)/bin/ruff format --check .
 	$(DEV)/bin/lint-imports
 	PAIZHUO_SECRET_KEY=lint $(DEV)/bin/mypy
+	PAIZHUO_SECRET_KEY=lint $(DEV)/bin/python manage.py makemigrations --check --dry-run
 
 lint-js: node_modules/.package-lock.json
 	npx eslint .
