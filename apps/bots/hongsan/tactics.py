@@ -103,3 +103,6 @@ def answer(hand: int, turns: int, standing: int, friendly: bool, owner_size: int
     ):
         return cheapest
     return 0
+
+
+RIDERS = (1 << 9) - 1 | (1 << 23) - (1 << 16)

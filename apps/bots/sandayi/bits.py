@@ -6,13 +6,15 @@ trumps and the jokers. Within a suit a higher bit is a higher card, so `card > o
 
 from collections.abc import Iterable
 
-from apps.rules.cards import DECK, SUITS, Card
+from apps.bots.sampling import each
+from apps.rules.cards import DECK, SUITS, Card, Cards, in_deck_order
 from apps.rules.sandayi.order import low_to_high, points_in
 
 ALL = (1 << len(DECK)) - 1
 SIDE_SUITS = (0xFFF, 0xFFF << 12, 0xFFF << 24)
 SIDES = sum(SIDE_SUITS)
 TRUMPS = ALL ^ SIDES
+ACES = 0x800800800
 SIDE_TWOS = 0b111 << 48
 BIG_TRUMPS = 0b111111 << 48  # the 2s and the jokers
 
@@ -34,13 +36,13 @@ def bits_of(cards: Iterable[Card], trump: str) -> int:
     return sum(map(BIT[trump].__getitem__, cards))
 
 
-def each(cards: int) -> list[int]:
-    """The cards one by one, from the lowest."""
-    found = []
-    while cards:
-        found.append(cards & -cards)
-        cards &= cards - 1
-    return found
+def relaid(cards: int, old: str, new: str) -> int:
+    """The same cards in the layout of another trump suit."""
+    return cards if old == new else sum(BIT[new][CARD[old][card]] for card in each(cards))
+
+
+def cards_of(cards: int, trump: str) -> Cards:
+    return in_deck_order(CARD[trump][card] for card in each(cards))
 
 
 def highest(cards: int) -> int:

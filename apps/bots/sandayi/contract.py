@@ -1,61 +1,63 @@
 """Rules of thumb for what comes before the play: bidding, burying and naming trumps."""
 
-from apps.bots.sandayi.bits import POINTS, SIDE_SUITS, TRUMPS, bits_of, each, points
-from apps.rules.cards import JOKERS, SUITS, Card, Cards
+from apps.bots.sampling import each
+from apps.bots.sandayi.bits import ACES, POINTS, SIDE_SUITS, TRUMPS, WORTH
+from apps.rules.cards import SUITS
 from apps.rules.sandayi.hand import KITTY_SIZE
+from apps.rules.sandayi.scoring import BIDS
 
-P = dict(t60=9, t65=10, t70=11, t75=12, t80=13, ace=20, pt=3, length=2, king=10)  # noqa: C408
+P = dict(ace=20, pt=9, length=2, king=20)  # noqa: C408
 
-_HONOURS = {
-    "RJ": 3.0,
-    "BJ": 2.5,
-    **{suit + "2": 1.8 for suit in SUITS},
-    **{suit + "A": 0.5 for suit in SUITS},
-}
-_ACES = sum(1 << 11 << shift for shift in (0, 12, 24))
+NEEDED = dict(zip(BIDS, (9.0, 10.0, 11.0, 12.0, 13.0), strict=True))  # the strength for each bid
 
-
-def longest_suit(cards: Cards) -> str:
-    def merit(suit: str) -> tuple[float, int]:
-        trumps = bits_of(cards, suit) & TRUMPS
-        return trumps.bit_count(), trumps
-
-    return max(SUITS, key=merit)
+_BIG_WORTH = [
+    1.8 * (big & 0b1111).bit_count() + 2.5 * (big >> 4 & 1) + 3.0 * (big >> 5) for big in range(1 << 6)
+]
 
 
-def _is_plain(card: Card) -> bool:
-    return card not in JOKERS and card[1] != "2"
+def strength(cards: int) -> float:
+    """A point count, the same in every layout: the longest suit, the jokers, the 2s and the aces."""
+    longest = max(
+        (cards & 0xFFF).bit_count(),
+        (cards & 0xFFF000).bit_count(),
+        (cards & 0xFFF000000).bit_count(),
+        (cards & 0xFFF000000000).bit_count(),
+    )
+    return longest + _BIG_WORTH[cards >> 48] + 0.5 * (cards & 0x800800800800).bit_count()
 
 
-def strength(cards: Cards) -> float:
-    """A point count for the twelve cards dealt."""
-    suits = [card[0] for card in cards if _is_plain(card)]
-    return sum(_HONOURS.get(card, 0) for card in cards) + max(map(suits.count, SUITS))
+def usual_bid(cards: int, floor: int) -> int:
+    """The most that the hand is worth, since nobody speaks twice; 0 to pass."""
+    count = strength(cards)
+    return max((bid for bid in BIDS if bid >= floor and count >= NEEDED[bid]), default=0)
 
 
-def highest_bid(count: float) -> int:
-    """The most that a hand of this strength is worth bidding, or 0."""
-    return max((bid for bid in (60, 65, 70, 75, 80) if count >= P[f"t{bid}"]), default=0)
+def suits_by_merit(cards: int) -> list[str]:
+    """For cards laid out with ♠ as trumps: the longest suit first, and of equal ones the higher."""
+
+    def merit(suit: str) -> tuple[int, int]:
+        held = cards >> 12 * (3 - SUITS.index(suit)) & 0xFFF
+        return held.bit_count(), held
+
+    return sorted(SUITS, key=merit, reverse=True)
 
 
-def usual_bid(count: float, floor: int) -> int:
-    bid = highest_bid(count)
-    return bid if bid >= floor else 0
-
-
-def usual_burial(hand: int) -> int:
-    """Keep trumps and winners; of the rest, bury points and short suits first."""
+def burial_order(hand: int) -> list[int]:
+    """The cards from the first to bury to the last: points, then short suits; winners and trumps stay."""
     ranked = []
     for suit in SIDE_SUITS:
         cards = hand & suit
-        length, winner = cards.bit_count(), suit & _ACES
+        length, winner = cards.bit_count(), suit & ACES
         for card in reversed(each(cards)):
             keep = P["length"] * length + (card.bit_length() - 1) % 12 * 0.1
             if card == winner:
-                keep += P["ace"] if card & _ACES else P["king"]
+                keep += P["ace"] if card & ACES else P["king"]
                 winner >>= 1
             elif card & POINTS:
-                keep -= P["pt"] * points(card) / 5
+                keep -= P["pt"] * WORTH[card] / 5
             ranked.append((keep, card))
-    spare = [card for _, card in sorted(ranked)] + each(hand & TRUMPS)
-    return sum(spare[:KITTY_SIZE])
+    return [card for _, card in sorted(ranked)] + each(hand & TRUMPS)
+
+
+def usual_burial(hand: int) -> int:
+    return sum(burial_order(hand)[:KITTY_SIZE])

@@ -3,26 +3,28 @@
 from random import Random
 
 from apps.bots.sandayi import contract
-from apps.bots.sandayi.bits import CARD, bits_of, each
-from apps.bots.sandayi.reading import table_of
-from apps.rules.actions import PASS, Action, with_cards
+from apps.bots.sandayi.bits import bits_of, cards_of
+from apps.bots.sandayi.reading import PLAIN, table_of
+from apps.rules.actions import PASS, Action
 from apps.rules.game import View
+
+_REDEAL = Action("redeal")
 
 
 def normal(view: View) -> Action:
+    if view.phase == "play":
+        trump = view.board["trump"]
+        card = table_of(view).usual_card(bits_of(view.hand, trump), bits_of(view.private["buried"], trump))
+        return Action("play", cards_of(card, trump))
+    hand = bits_of(view.hand, PLAIN)
     if view.phase == "bid":
-        bid = contract.usual_bid(contract.strength(view.hand), view.board["floor"])
-        if bid:
+        if bid := contract.usual_bid(hand, view.board["floor"]):
             return Action("bid", value=bid)
-        return Action("redeal") if Action("redeal") in view.legal else PASS
-    trump = view.board["trump"] or contract.longest_suit(view.hand)
-    if view.phase == "trump":
-        return Action("trump", suit=trump)
-    hand = bits_of(view.hand, trump)
+        return _REDEAL if _REDEAL in view.legal else PASS
+    trump = contract.suits_by_merit(hand)[0]
     if view.phase == "bury":
-        return with_cards("bury", *(CARD[trump][card] for card in each(contract.usual_burial(hand))))
-    card = table_of(view).usual_card(hand, bits_of(view.private["buried"], trump))
-    return Action("play", (CARD[trump][card],))
+        return Action("bury", cards_of(contract.usual_burial(bits_of(view.hand, trump)), trump))
+    return Action("trump", suit=trump)
 
 
 def easy(view: View, rng: Random) -> Action:
