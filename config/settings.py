@@ -146,7 +146,19 @@ REST_FRAMEWORK = {
 }
 SPECTACULAR_SETTINGS = {"TITLE": "Paizhuo", "VERSION": "1", "SCHEMA_PATH_PREFIX": "/api/v1"}
 
+UNFOLD = {
+    "SITE_TITLE": "牌桌运营后台",
+    "SITE_HEADER": "牌桌运营后台",
+    "SITE_SYMBOL": "playing_cards",
+    "SITE_FAVICONS": "apps.console.look.favicons",
+    "COLORS": {"primary": "apps.console.look.felt_greens"},
+    "SIDEBAR": {"navigation": "apps.console.menu.sidebar"},
+    "LOGIN": {"form": "apps.console.login.LoginForm"},
+}
+LOGIN_REDIRECT_URL = "/admin/"  # players sign in through the API, which redirects nowhere
+
 LANGUAGE_CODE = "zh-hans"
+LOCALE_PATHS = [_PACKAGE.parent / "apps/console/locale"]  # here, it outranks Django's own wording
 TIME_ZONE = "Asia/Shanghai"
 
 LOGGING = {

@@ -2,12 +2,15 @@
 
 from typing import Any
 
+from django.contrib.admin.utils import unquote
 from django.db import transaction
 from django.db.models import Model, QuerySet
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.urls import reverse
 from unfold.admin import ModelAdmin
 
-from apps.common.trail import differences, record_change, values_of
+from apps.common.trail import SECRET_FIELDS, differences, model_label, record_change, values_of
 
 __all__ = ["AuditedAdmin", "ReadOnlyAdmin", "record_change"]
 
@@ -17,24 +20,36 @@ class AuditedAdmin(ModelAdmin):  # type: ignore[misc]
 
     list_per_page = 50
 
+    def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
+        # Django filters a list by any of its fields, which would spell out a hash letter by letter.
+        return SECRET_FIELDS.isdisjoint(lookup.split("__")) and super().lookup_allowed(lookup, value, request)
+
+    def history_view(self, request: HttpRequest, object_id: str, extra_context: Any = None) -> HttpResponse:
+        """Django's own history has no before and after."""
+        target = {"target_model": model_label(self.model), "target_id": unquote(object_id)}
+        return redirect(reverse("admin:common_change_changelist", query=target))
+
+    def recorded_values(self, row: Any) -> dict[str, Any]:
+        return values_of(row)
+
     def save_model(self, request: HttpRequest, obj: Model, form: Any, change: bool) -> None:
-        stored = self.model._base_manager.select_for_update().get(pk=obj.pk) if change else None
-        form.values_before = values_of(stored) if stored else None
+        stored = self.model._base_manager.select_for_update(no_key=True).get(pk=obj.pk) if change else None
+        form.values_before = self.recorded_values(stored) if stored else None
         super().save_model(request, obj, form, change)
 
     def save_related(self, request: HttpRequest, form: Any, formsets: Any, change: bool) -> None:
         super().save_related(request, form, formsets, change)
         saved = self.model._base_manager.get(pk=form.instance.pk)
         if not change:
-            record_change(request.user, "新增", saved, None, values_of(saved))
+            record_change(request.user, "新增", saved, None, self.recorded_values(saved))
             return
-        before, after = differences(form.values_before, values_of(saved))
+        before, after = differences(form.values_before, self.recorded_values(saved))
         if after:
             record_change(request.user, "修改", saved, before, after)
 
     @transaction.atomic
     def delete_model(self, request: HttpRequest, obj: Model) -> None:
-        record_change(request.user, "删除", obj, values_of(obj), None)
+        record_change(request.user, "删除", obj, self.recorded_values(obj), None)
         super().delete_model(request, obj)
 
     @transaction.atomic

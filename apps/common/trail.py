@@ -7,7 +7,7 @@ from django.db.models import Model
 
 from apps.common.models import Change
 
-_SECRET_FIELDS = {"password"}
+SECRET_FIELDS = {"password"}
 
 
 def record_change(
@@ -26,7 +26,7 @@ def record_change(
     return Change.objects.create(
         operator=operator,
         action=action,
-        target_model=target._meta.concrete_model._meta.label_lower,  # type: ignore[union-attr]
+        target_model=model_label(type(target)),
         target_id=str(target.pk),
         target_name=str(target)[:200],
         before=dict(before or {}),
@@ -35,12 +35,17 @@ def record_change(
     )
 
 
+def model_label(model: type[Model]) -> str:
+    """A proxy shares its model's trail."""
+    return (model._meta.concrete_model or model)._meta.label_lower
+
+
 def values_of(row: Model) -> dict[str, Any]:
     """What the trail keeps of a row."""
     values = {
         field.name: field.value_from_object(row)
         for field in row._meta.fields
-        if field.name not in _SECRET_FIELDS and not field.primary_key
+        if field.name not in SECRET_FIELDS and not field.primary_key
     }
     for relation in row._meta.many_to_many:
         values[relation.name] = sorted(str(other) for other in getattr(row, relation.name).all())

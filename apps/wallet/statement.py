@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from datetime import datetime
 from urllib.parse import quote
 
+from django.db.models import QuerySet
+
 from apps.wallet.models import Account, Entry, Transfer
 
 PAGE_SIZE = 30
@@ -29,11 +31,16 @@ class Page:
     before: int | None  # asks for the next page; None on the last
 
 
-def page_of(player_id: int, unit: str, before: int | None = None) -> Page:
+def entries_of(player_id: int, unit: str) -> QuerySet[Entry]:
     entries = Entry.objects.filter(player_id=player_id, account=Account.PLAYER, unit=unit)
+    return entries.select_related("transfer").order_by("-id")
+
+
+def page_of(player_id: int, unit: str, before: int | None = None) -> Page:
+    entries = entries_of(player_id, unit)
     if before is not None:
         entries = entries.filter(id__lt=before)
-    found = list(entries.select_related("transfer").order_by("-id")[: PAGE_SIZE + 1])
+    found = list(entries[: PAGE_SIZE + 1])
     lines = [_line(entry) for entry in found[:PAGE_SIZE]]
     return Page(lines, lines[-1].id if len(found) > PAGE_SIZE else None)
 

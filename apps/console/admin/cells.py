@@ -1,0 +1,26 @@
+"""Values as the admin's tables show them."""
+
+from datetime import datetime
+
+from django.urls import NoReverseMatch, reverse
+from django.utils import timezone
+from django.utils.html import format_html
+
+
+def moment(at: datetime) -> str:
+    return f"{timezone.localtime(at):%Y-%m-%d %H:%M:%S}"
+
+
+def link(text: object, page: str, *args: object, **query: object) -> str:
+    try:
+        address = reverse(
+            f"admin:{page}", args=args, query={name: str(value) for name, value in query.items()}
+        )
+    except NoReverseMatch:
+        return str(text)
+    return format_html('<a class="text-primary-600 dark:text-primary-500" href="{}">{}</a>', address, text)
+
+
+def as_id(text: str) -> int | None:
+    """The id that an operator typed into a search box, if it is one."""
+    return int(text) if text.isdecimal() and len(text) < 19 else None

@@ -1,0 +1,121 @@
+"""Operators and their roles. To edit either is to hold every permission, so only a superuser may."""
+
+from typing import Any
+
+from django import forms
+from django.contrib import admin
+from django.contrib.auth import update_session_auth_hash
+from django.contrib.auth.models import Group, Permission
+from django.contrib.auth.password_validation import validate_password
+from django.db.models import Model, QuerySet
+from django.http import HttpRequest
+from unfold import widgets
+
+from apps.accounts import credentials
+from apps.accounts.access import player_of
+from apps.common.admin import AuditedAdmin, record_change
+from apps.console.models import Operator
+from apps.console.permissions import grantable, wording
+
+
+class SuperusersAdmin(AuditedAdmin):
+    actions = None
+
+    def has_view_permission(self, request: HttpRequest, obj: Model | None = None) -> bool:
+        return request.user.is_authenticated and player_of(request).is_superuser
+
+    has_module_permission = has_add_permission = has_view_permission
+    has_change_permission = has_delete_permission = has_view_permission
+
+
+class OperatorForm(forms.ModelForm[Operator]):
+    new_password = forms.CharField(
+        label="密码",
+        strip=False,
+        max_length=128,
+        validators=[validate_password],
+        widget=widgets.UnfoldAdminPasswordWidget(attrs={"autocomplete": "new-password"}),
+        help_text="至少 8 位。",
+    )
+    groups = forms.ModelMultipleChoiceField(
+        Group.objects.order_by("name"),
+        label="角色",
+        required=False,
+        widget=widgets.UnfoldAdminCheckboxSelectMultipleWidget,
+        help_text="这个账号能做的，是所选角色的权限之和。",
+    )
+
+    class Meta:
+        labels = {"nickname": "称呼", "is_superuser": "超级管理员"}
+        help_texts = {
+            "is_superuser": "拥有全部权限，还能管理运营账号和角色。",
+            "is_staff": "员工离职时关掉。账号从这个列表消失，操作记录仍然保留。",
+        }
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["username"].required = True
+        if self.instance.pk:
+            self.fields["new_password"].required = False
+            self.fields["new_password"].help_text = "不改就留空。改了以后，这个账号在别处的登录都会失效。"
+
+
+@admin.register(Operator)
+class OperatorAdmin(SuperusersAdmin):
+    form = OperatorForm
+    list_display = ["username", "nickname", "roles", "last_login"]
+    fields = ["username", "nickname", "new_password", "groups", "is_superuser", "is_staff"]
+    add_fieldsets = [(None, {"fields": fields[:-1]})]
+    ordering = ["id"]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
+        return Operator.objects.filter(is_staff=True).prefetch_related("groups")
+
+    def get_form(self, request: HttpRequest, obj: Operator | None = None, **kwargs: Any) -> Any:
+        form = super().get_form(request, obj, **kwargs)
+        if obj == request.user:  # so one superuser always remains
+            for name in ("is_superuser", "is_staff"):
+                form.base_fields[name].disabled = True
+                form.base_fields[name].help_text = "不能取消自己的这项权限。"
+        return form
+
+    def has_delete_permission(self, request: HttpRequest, obj: Model | None = None) -> bool:
+        return False
+
+    def save_model(self, request: HttpRequest, obj: Any, form: Any, change: bool) -> None:
+        obj.is_staff = obj.is_staff or not change
+        if password := form.cleaned_data["new_password"]:
+            obj.set_password(password)
+        super().save_model(request, obj, form, change)
+        if password and change:
+            obj.tokens.all().delete()
+            credentials.close_sockets(obj)
+            update_session_auth_hash(request, obj)
+            record_change(request.user, "重设密码", obj, None, None)
+
+    @admin.display(description="角色")
+    def roles(self, operator: Operator) -> str:
+        return "超级管理员" if operator.is_superuser else "、".join(map(str, operator.groups.all()))
+
+
+admin.site.unregister(Group)
+
+
+@admin.register(Group)
+class GroupAdmin(SuperusersAdmin):
+    fields = ["name", "permissions"]
+    ordering = ["name"]
+
+    def recorded_values(self, row: Group) -> dict[str, Any]:
+        return {"name": row.name, "permissions": sorted(map(wording, row.permissions.all()))}
+
+    def formfield_for_manytomany(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> Any:
+        labels = grantable(request)
+        field = forms.ModelMultipleChoiceField(
+            Permission.objects.filter(pk__in=labels),
+            label="权限",
+            required=False,
+            widget=widgets.UnfoldAdminCheckboxSelectMultipleWidget,
+        )
+        field.choices = list(labels.items())
+        return field

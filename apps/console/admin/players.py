@@ -1,0 +1,162 @@
+from typing import Any
+
+from django.contrib import admin, messages
+from django.db import transaction
+from django.db.models import Case, Q, QuerySet, When
+from django.forms import Form
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.template.response import TemplateResponse
+from unfold.decorators import action
+
+from apps.accounts import bans
+from apps.accounts.access import player_of
+from apps.accounts.models import Player
+from apps.common.admin import ReadOnlyAdmin, record_change
+from apps.common.refusal import Refusal
+from apps.console.admin.cells import as_id
+from apps.console.admin.player_forms import AdjustmentForm, ReasonForm
+from apps.console.admin.player_overview import overview
+from apps.wallet import adjustments
+from apps.wallet.balances import balances_of
+from apps.wallet.ledger import LedgerError
+from apps.wallet.levels import level_of
+from apps.wallet.models import Wallet
+
+
+@admin.register(Player)
+class PlayerAdmin(ReadOnlyAdmin):
+    """No field can be edited here. Each thing that an operator may do is an action that asks why."""
+
+    list_display = ["id", "nickname", "level", "points", "coins", "cards", "standing", "created_at"]
+    list_display_links = ["id", "nickname"]
+    list_filter = ["is_active", "created_at"]
+    list_select_related = ["wallet"]
+    ordering = ["-id"]
+    search_fields = ["nickname"]
+    search_help_text = "玩家 ID、昵称或用户名"
+    fields = [("id", "nickname"), ("username", "standing"), ("created_at", "last_login")]
+    actions_detail = ["adjust", "ban", "unban"]
+    change_form_outer_after_template = "console/player_overview.html"
+
+    def get_search_results(self, request: HttpRequest, queryset: QuerySet[Player], term: str) -> Any:
+        if not (term := term.strip()):
+            return queryset, False
+        exact = Q(pk=as_id(term)) | Q(nickname=term) | Q(username__iexact=term)
+        found = queryset.filter(exact | Q(nickname__icontains=term))
+        if "o" not in request.GET:  # no column was chosen to sort by
+            found = found.order_by(Case(When(exact, then=0), default=1), "-id")
+        return found, False
+
+    def render_change_form(self, request: HttpRequest, context: dict[str, Any], **kwargs: Any) -> Any:
+        return super().render_change_form(request, context | overview(kwargs["obj"]), **kwargs)
+
+    @admin.display(description="等级")
+    def level(self, player: Player) -> str:
+        return level_of(_wallet(player).points).name
+
+    @admin.display(description="积分", ordering="wallet__points")
+    def points(self, player: Player) -> int:
+        return _wallet(player).points
+
+    @admin.display(description="金币", ordering="wallet__coins")
+    def coins(self, player: Player) -> int:
+        return _wallet(player).coins
+
+    @admin.display(description="房卡", ordering="wallet__cards")
+    def cards(self, player: Player) -> int:
+        return _wallet(player).cards
+
+    @admin.display(description="状态")
+    def standing(self, player: Player) -> str:
+        if player.banned_at:
+            return f"已封禁：{player.ban_reason}"
+        return "正常" if player.is_active else "已停用"
+
+    @action(description="发放或扣除", icon="toll", permissions=["adjust"])  # type: ignore[untyped-decorator]
+    def adjust(self, request: HttpRequest, object_id: str) -> HttpResponse:
+        player, form = self._player(request, object_id), AdjustmentForm(request.POST or None)
+        if form.is_valid():
+            asked = form.cleaned_data
+            amount = asked["direction"] * asked["amount"]
+            try:
+                adjustments.adjust(
+                    asked["key"].hex, player_of(request), player, asked["unit"], amount, asked["reason"]
+                )
+            except Refusal as refusal:
+                form.add_error("amount", refusal.message)
+            except LedgerError:
+                messages.error(request, "这张表单已经提交过，这次没有生效。请核对流水，需要的话重新填写。")
+                return _back_to(player)
+            else:
+                messages.success(request, f"{player}的{asked['unit'].label}已调整：{amount:+}。")
+                return _back_to(player)
+        held = balances_of(player.pk)
+        hint = f"现有房卡 {held.cards} 张，金币 {held.coins}。提交后不能撤销，填错了只能再做一笔相反的。"
+        return self._ask(request, player, "发放或扣除", hint, form)
+
+    @action(description="封禁", icon="block", permissions=["ban"])  # type: ignore[untyped-decorator]
+    def ban(self, request: HttpRequest, object_id: str) -> HttpResponse:
+        hint = "封禁后，玩家立即掉线，不能再登录；正在打的牌局按断线处理。余额保留，随时可以解封。"
+        return self._set_ban(request, object_id, "封禁", hint, banned=True)
+
+    @action(description="解封", icon="lock_open", permissions=["unban"])  # type: ignore[untyped-decorator]
+    def unban(self, request: HttpRequest, object_id: str) -> HttpResponse:
+        return self._set_ban(request, object_id, "解封", "解封后，玩家可以照常登录。", banned=False)
+
+    def has_adjust_permission(self, request: HttpRequest, object_id: str) -> bool:
+        return player_of(request).has_perm("wallet.adjust_wallet")
+
+    def has_ban_permission(self, request: HttpRequest, object_id: str) -> bool:
+        return self._may_set_ban(request, object_id, banned=True)
+
+    def has_unban_permission(self, request: HttpRequest, object_id: str) -> bool:
+        return self._may_set_ban(request, object_id, banned=False)
+
+    def _may_set_ban(self, request: HttpRequest, object_id: str, *, banned: bool) -> bool:
+        operator, player = player_of(request), self.get_object(request, object_id)
+        if player is None or player == operator or not operator.has_perm("accounts.change_player"):
+            return False
+        if player.is_staff and not operator.is_superuser:
+            return False
+        # The button shows only where it would do something, but a form sent twice is no offence.
+        return request.method == "POST" or bool(player.is_active if banned else player.banned_at)
+
+    def _set_ban(
+        self, request: HttpRequest, object_id: str, verb: str, hint: str, *, banned: bool
+    ) -> HttpResponse:
+        player, form = self._player(request, object_id), ReasonForm(request.POST or None)
+        if not form.is_valid():
+            return self._ask(request, player, verb, hint, form)
+        reason = form.cleaned_data["reason"]
+        with transaction.atomic():
+            player.refresh_from_db(from_queryset=Player.objects.select_for_update(no_key=True))
+            before = self.standing(player)
+            if not banned:
+                bans.unban(player)
+            elif player.is_active:
+                bans.ban(player, reason)
+            if (after := self.standing(player)) != before:
+                record_change(request.user, verb, player, {"状态": before}, {"状态": after}, reason)
+        messages.success(request, f"{player}现在的状态是“{after}”。")
+        return _back_to(player)
+
+    def _player(self, request: HttpRequest, object_id: str) -> Player:
+        player: Player | None = self.get_object(request, object_id)
+        if player is None:
+            raise Http404
+        return player
+
+    def _ask(self, request: HttpRequest, player: Player, title: str, hint: str, form: Form) -> HttpResponse:
+        context = {"opts": self.opts, "original": player, "title": title, "hint": hint, "form": form}
+        return TemplateResponse(
+            request, "console/player_action.html", self.admin_site.each_context(request) | context
+        )
+
+
+def _wallet(player: Player) -> Wallet:
+    return getattr(player, "wallet", None) or Wallet()
+
+
+def _back_to(player: Player) -> HttpResponse:
+    return redirect("admin:accounts_player_change", player.pk)

@@ -1,0 +1,41 @@
+"""The admin's pages, grouped by what an operator came to do."""
+
+from typing import Any
+
+from django.contrib import admin
+from django.http import HttpRequest
+
+# Each page's icon. An app's name stands for its pages that are not named.
+_GROUPS = {
+    "玩家与牌局": {"accounts": "group", "history": "playing_cards", "rooms.room": "meeting_room"},
+    "房卡与账务": {
+        "payments.order": "shopping_cart",
+        "payments.refund": "currency_exchange",
+        "payments.product": "sell",
+        "payments": "fact_check",
+        "wallet.entry": "receipt_long",
+    },
+    "玩法与设置": {"policy": "tune", "rooms.tablekind": "table_restaurant", "wallet.level": "military_tech"},
+    "后台管理": {"console.operator": "badge", "auth.group": "key", "common.change": "history"},
+}
+
+
+def sidebar(request: HttpRequest) -> list[dict[str, Any]]:
+    """Only the pages that this operator may open."""
+    pages = {
+        page["model"]._meta.label_lower: {"title": page["name"], "link": page["admin_url"]}
+        for app in admin.site.get_app_list(request)
+        for page in app["models"]
+        if page["admin_url"]
+    }
+    groups = []
+    for title, icons in _GROUPS.items():
+        items = [
+            pages.pop(label) | {"icon": icon}
+            for name, icon in icons.items()
+            for label in list(pages)
+            if name in (label, label.partition(".")[0])
+        ]
+        groups.append({"title": title, "items": items})
+    groups.append({"title": "其他", "items": [page | {"icon": "article"} for page in pages.values()]})
+    return [group for group in groups if group["items"]]

@@ -1,0 +1,59 @@
+from typing import Any
+
+from django import forms
+from django.contrib import admin
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+
+from apps.common.admin import AuditedAdmin
+from apps.policy.models import Policy
+
+# A title, a hint, and how the names of its settings begin.
+_GROUPS = [
+    ("房费", "好友房的价格 = 座位数 × 局数 ÷ 4 × 这个数。", ("room_",)),
+    ("新玩家", "只影响以后注册的玩家。", ("welcome_", "signups_")),
+    ("救济金", "金币输光的玩家可以自己领取。", ("relief_",)),
+    ("时限", "时间到了，系统替玩家准备或出牌。", ("clock_",)),
+    ("逃跑", "按这一局的输赢大小扣分，但不超出上下限。金币场另扣“所扣积分 × 底注”的金币。", ("flee_",)),
+    ("机器人", "哪些场补机器人，在“公共场”里逐个设置。", ("bot_",)),
+]
+
+
+class PolicyForm(forms.ModelForm[Policy]):
+    """Saves only what its operator changed, so a page left open does not undo somebody else's change."""
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        for field in self.fields.values():
+            field.show_hidden_initial = True
+
+    def clean(self) -> dict[str, Any]:
+        untouched = {name: self.initial[name] for name in self.fields if name not in self.changed_data}
+        return self.cleaned_data | untouched
+
+
+@admin.register(Policy)
+class PolicyAdmin(AuditedAdmin):
+    form = PolicyForm
+    warn_unsaved_form = True
+
+    def get_fieldsets(self, request: HttpRequest, obj: Policy | None = None) -> list[Any]:
+        left = [field.name for field in Policy._meta.fields if not field.primary_key]
+        fieldsets = []
+        for title, hint, beginnings in [*_GROUPS, ("其他", "", ("",))]:
+            if names := [name for name in left if name.startswith(beginnings)]:
+                fieldsets.append((title, {"fields": names, "description": hint}))
+                left = [name for name in left if name not in names]
+        return fieldsets
+
+    def get_object(self, request: HttpRequest, object_id: str, from_field: str | None = None) -> Policy:
+        return Policy.objects.select_for_update().get_or_create(id=1)[0]
+
+    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
+        return redirect("admin:policy_policy_change", 1)
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    def has_delete_permission(self, request: HttpRequest, obj: Policy | None = None) -> bool:
+        return False

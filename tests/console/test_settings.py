@@ -1,0 +1,72 @@
+import pytest
+
+from apps.common.models import Change
+from apps.policy.current import policy
+from apps.policy.models import Policy
+from apps.wallet.levels import level_of
+from apps.wallet.models import Level
+from tests.console.desk import words_of
+
+pytestmark = pytest.mark.django_db
+POLICY = "/admin/policy/policy/1/change/"
+
+
+def level_page(threshold, action="change"):
+    return f"/admin/wallet/level/{Level.objects.get(threshold=threshold).pk}/{action}/"
+
+
+def test_every_setting_is_on_the_page(boss):
+    assert boss.get("/admin/policy/policy/").url == POLICY
+    assert {field.name for field in Policy._meta.fields} - boss.form(POLICY).keys() == {"id"}
+
+
+def test_a_changed_setting_applies_and_the_trail_says_who_changed_what(boss):
+    boss.submit(POLICY, clock_play=20)
+    assert policy().clock_play == 20
+    trail = boss.get("/admin/policy/policy/1/history/", follow=True)
+    assert "boss 修改 运营设置 出牌时限（秒）：30 → 20" in words_of(trail)
+
+
+def test_a_page_left_open_does_not_undo_a_later_change(boss, set_policy):
+    stale = boss.form(POLICY)
+    set_policy(clock_bid=9)
+    boss.post(POLICY, stale | {"clock_play": 20})
+    assert (policy().clock_bid, policy().clock_play) == (9, 20)
+
+
+@pytest.mark.parametrize(
+    ("wrong", "reason"),
+    [
+        ({"clock_play": 0}, "大于或等于1"),
+        ({"clock_play": "快"}, "整数"),
+        ({"flee_min_points": 31}, "不能低于下限"),
+    ],
+)
+def test_a_senseless_setting_is_refused_with_the_reason(boss, wrong, reason):
+    assert reason in words_of(boss.submit(POLICY, **wrong))
+    assert not Change.objects.exists()
+
+
+def test_a_threshold_changed_in_the_list_applies_at_once(boss):
+    assert level_of(10).name == "新手"
+    boss.submit("/admin/wallet/level/", **{"form-1-threshold": 10, "_save": ""})
+    assert level_of(10).name == "初学者"
+    assert list(Change.objects.values_list("before", "after")) == [({"threshold": 20}, {"threshold": 10})]
+
+
+@pytest.mark.parametrize(
+    ("level", "threshold", "reason"),
+    [(20, 50, "两个等级的积分不能相同"), (20, -1, "大于或等于0"), (0, 5, "必须从 0 分开始")],
+)
+def test_a_senseless_threshold_is_refused_with_the_reason(boss, level, threshold, reason):
+    assert reason in words_of(boss.submit(level_page(level), threshold=threshold))
+    assert not Change.objects.exists()
+
+
+def test_levels_come_and_go_on_the_record_but_the_lowest_stays(boss):
+    boss.submit("/admin/wallet/level/add/", name="学徒", threshold=5)
+    boss.post(level_page(5, "delete"), {"post": "yes"})
+    assert boss.post(level_page(0, "delete"), {"post": "yes"}).status_code == 403
+    values = {"name": "学徒", "threshold": 5}
+    trail = Change.objects.order_by("id").values_list("action", "before", "after")
+    assert list(trail) == [("新增", {}, values), ("删除", values, {})]
