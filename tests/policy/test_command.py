@@ -66,3 +66,4 @@ def test_commands_started_together_on_a_fresh_folder_all_work(tmp_path):
     with closing(sqlite3.connect(tmp_path / "paizhuo.sqlite3")) as database:
         assert database.execute("SELECT clock_play, clock_bid FROM policy_policy").fetchall() == [(7, 8)]
         assert database.execute("SELECT username, is_staff FROM accounts_player").fetchall() == [("boss", 1)]
+        assert database.execute("SELECT count(*) FROM common_change").fetchall() == [(3,)]

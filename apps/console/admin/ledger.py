@@ -34,6 +34,9 @@ class EntryAdmin(ReadOnlyAdmin):
     search_help_text = "玩家 ID、牌局号或订单号"
     fields = ["time", "kind", "origin", "whole_transfer"]
 
+    def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
+        return lookup == "transfer__room_id" or super().lookup_allowed(lookup, value, request)
+
     def get_search_results(self, request: HttpRequest, queryset: QuerySet[Entry], term: str) -> Any:
         if not (term := term.strip()):
             return queryset, False

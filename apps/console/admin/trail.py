@@ -8,9 +8,6 @@ from django.utils.html import format_html_join
 from apps.common.admin import ReadOnlyAdmin
 from apps.common.models import Change
 from apps.console.admin.cells import moment
-from apps.rules.catalog import GAMES
-
-_HOUSE_RULES = {option.key: option for game in GAMES.values() for option in game.options}
 
 
 @admin.register(Change)
@@ -19,6 +16,7 @@ class ChangeAdmin(ReadOnlyAdmin):
     list_filter = ["action", "created_at"]
     list_select_related = ["operator"]
     ordering = ["-id"]
+    show_full_result_count = True
     search_fields = ["target_name", "reason", "operator__username"]
     search_help_text = "对象、原因或操作人"
 
@@ -53,11 +51,4 @@ def _wording(value: Any, field: object = None) -> str:
         return "是" if value else "否"
     if isinstance(value, list):
         return "、".join(map(_wording, value))
-    if isinstance(value, dict):
-        return "、".join(_house_rule(key, chosen) for key, chosen in value.items())
     return str(dict(field.flatchoices).get(value, value) if isinstance(field, Field) else value)
-
-
-def _house_rule(key: str, value: Any) -> str:
-    option = _HOUSE_RULES.get(key)
-    return f"{option.label} {option.wording(value)}" if option and option.allows(value) else f"{key} {value}"

@@ -146,7 +146,7 @@ class Migration(migrations.Migration):
                             ("gifts", "平台：赠送"),
                             ("sales", "平台：售卡"),
                             ("rooms", "平台：房费"),
-                            ("tax", "平台：抽水"),
+                            ("tax", "平台：赢家的税"),
                             ("bots", "平台：机器人"),
                             ("remainder", "平台：罚分与零头"),
                             ("adjustments", "平台：人工调整"),

@@ -3,6 +3,7 @@ from typing import Any
 from django.contrib.auth.management.commands import createsuperuser
 
 from apps.common.database import migrate_if_needed
+from apps.common.trail import record_change
 
 
 class Command(createsuperuser.Command):
@@ -11,4 +12,8 @@ class Command(createsuperuser.Command):
 
     def handle(self, *args: Any, **options: Any) -> None:
         migrate_if_needed()
+        superusers = self.UserModel._default_manager.filter(is_superuser=True)
+        known = list(superusers.values_list("pk", flat=True))
         super().handle(*args, **options)
+        for created in superusers.exclude(pk__in=known):
+            record_change(None, "新增", created, None, {"username": created.username, "is_superuser": True})
