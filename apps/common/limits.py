@@ -43,6 +43,8 @@ class Limit:
 
     def spend(self, key: object) -> None:
         """Count one use or refuse, in one step: of many at once, no more than `times` get through."""
+        if self._times() < 1:
+            raise TooMany(self.what, self.seconds)
         while not self._add(key, Q(used__lt=self._times()) | Q(ends_at__lte=timezone.now())):
             self.check(key)
 
