@@ -146,7 +146,6 @@ class Game(ABC):
     id: str
     name: str
     family: str  # games of one family share their bots and their browser module
-    family_name: str
     tagline: str
     emblem: Cards  # the cards that stand for it in the lobby
     seats: int

@@ -22,9 +22,7 @@ _DATONG = (_REMOVE_SIXES, _RED_PAIR_BOMB, _HEART_FIVE_LEADS, _HEART_THREE_DOUBLE
 
 class Hongsan(Game):
     family = "hongsan"
-    family_name = "捉红三"
     tagline = "亮3扎股"
-    emblem = ("S4", "D3", "H3")
     ready_on_sitting = True
 
     def deck(self, options: Options) -> Cards:
@@ -49,6 +47,7 @@ class Hongsan(Game):
 class FivePlayers(Hongsan):
     id = "hongsan5"
     name = "五人捉红三"
+    emblem = ("S4", "D3", "H3")
     seats = 5
     options = (*_DATONG, _BLACK_THREE_BLUFF, _SHOW_COUNTS)
     presets = (Preset("大同打法", {option.key: True for option in _DATONG}),)
@@ -57,6 +56,7 @@ class FivePlayers(Hongsan):
 class SixPlayers(Hongsan):
     id = "hongsan6"
     name = "六人捉红三"
+    emblem = ("D3", "H3", "RJ")
     seats = 6
     options = (_HEART_FIVE_LEADS, _BLACK_THREE_BLUFF, _SHOW_COUNTS)
 

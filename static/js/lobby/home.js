@@ -1,0 +1,22 @@
+import { drawCards } from "../cards/card.js";
+import { act, leaveFor } from "../common/acting.js";
+import { post } from "../common/api.js";
+import { find, findAll } from "../common/dom.js";
+import { celebratePromotion } from "./promotion.js";
+import { WAYS } from "./quick-start.js";
+import { reloadOnReturn } from "./seating.js";
+
+drawCards(document);
+reloadOnReturn();
+celebratePromotion(find("#standing").dataset);
+
+for (const tile of findAll("[data-game]")) {
+  const { game: id = "", name = "" } = tile.dataset;
+  for (const button of findAll("[data-way]", tile)) {
+    button.addEventListener("click", () => act(button, () => WAYS[button.dataset.way || ""]({ id, name })));
+  }
+}
+
+for (const button of findAll("#relief")) {
+  button.addEventListener("click", () => act(button, () => post("relief").then(() => leaveFor("/"))));
+}

@@ -1,0 +1,57 @@
+import { find, findAll } from "../common/dom.js";
+
+const LENGTH = 6;
+/** @type {Record<number, string>} */
+const PROBLEMS = { 404: "没有这个房间，请核对房号。", 429: "试的次数太多了，请过几分钟再试。" };
+
+const input = /** @type {HTMLInputElement} */ (find("#code"));
+const problem = find("#problem");
+let code = "";
+
+/** @param {string} digits */
+function enter(digits) {
+  const before = code;
+  input.value = code = digits.slice(0, LENGTH);
+  if (code === before) return;
+  findAll(".digits span").forEach((box, place) => (box.textContent = code[place] || ""));
+  problem.textContent = "";
+  if (code.length === LENGTH) lookUp(code);
+}
+
+/**
+ * Looks before leaving, so that one wrong digit can be put right here.
+ * @param {string} wanted
+ */
+async function lookUp(wanted) {
+  const answer = await fetch(`/r/${wanted}`, { method: "HEAD" }).catch(() => null);
+  if (code !== wanted) return;
+  if (!answer) problem.textContent = "网络不通，请检查网络后重输。";
+  else if (answer.status in PROBLEMS) problem.textContent = PROBLEMS[answer.status];
+  else location.assign(`/r/${wanted}`);
+}
+
+/**
+ * The code in a pasted link or invitation, which holds other numbers too.
+ * @param {string} pasted
+ */
+function codeIn(pasted) {
+  const text = pasted.normalize("NFKC");
+  const found = /\/r\/(\d{6})/.exec(text) || /(?:^|\D)(\d{3}[ -]?\d{3})(?!\d)/.exec(text);
+  return (found ? found[1] : text).replace(/\D/g, "");
+}
+
+for (const key of findAll("[data-digit]")) key.addEventListener("click", () => enter(code + key.dataset.digit));
+find("#erase").addEventListener("click", () => enter(code.slice(0, -1)));
+find("#clear").addEventListener("click", () => enter(""));
+input.addEventListener("input", () => enter(codeIn(input.value)));
+
+document.addEventListener("paste", (event) => {
+  event.preventDefault();
+  if (event.clipboardData) enter(codeIn(event.clipboardData.getData("text")));
+});
+document.addEventListener("keydown", ({ key, target, ctrlKey, metaKey }) => {
+  if (target === input || ctrlKey || metaKey) return;
+  if (/^\d$/.test(key)) enter(code + key);
+  if (key === "Backspace") enter(code.slice(0, -1));
+});
+window.addEventListener("pageshow", (event) => event.persisted && enter(""));
