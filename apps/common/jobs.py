@@ -15,7 +15,6 @@ from dataclasses import dataclass
 from typing import Any, Generic, Literal, ParamSpec, TypeAlias, TypeVar
 
 import django
-from celery import current_app
 from django.conf import settings
 from django.db import close_old_connections
 from django.utils.module_loading import autodiscover_modules
@@ -48,7 +47,9 @@ class Job(Generic[P, R]):
     def later(self, *args: P.args, **kwargs: P.kwargs) -> None:
         """Run it soon, at most once. The arguments must be JSON. Raises if the broker is away."""
         if settings.REDIS_URL:
-            current_app.send_task(self.name, args, kwargs, queue=self.queue, expires=self.expires)
+            from apps.common.celery import celery_app  # it is built from this module's jobs
+
+            celery_app().send_task(self.name, args, kwargs, queue=self.queue, expires=self.expires)
         else:
             self.here(*args, **kwargs)
 
@@ -56,16 +57,16 @@ class Job(Generic[P, R]):
         """Run it in this server's own pool for its queue."""
         with _pools_lock:
             try:
-                return _pool(self.queue).submit(_run, self.name, args, kwargs)
+                return _pool(self.queue).submit(run, self.name, args, kwargs)
             except BrokenExecutor:  # its child process was killed
                 del _pools[self.queue]
-                return _pool(self.queue).submit(_run, self.name, args, kwargs)
+                return _pool(self.queue).submit(run, self.name, args, kwargs)
 
 
 def job(
     queue: Queue, *, every: float | None = None, expires: float | None = None
 ) -> Callable[[Callable[P, R]], Job[P, R]]:
-    """Declare a job. With `every` it runs that many seconds apart; after `expires` a waiting run is dropped."""
+    """Declare a job: run `every` so many seconds if given, and dropped if it waits past `expires`."""
 
     def declare(function: Callable[P, R]) -> Job[P, R]:
         name = f"{function.__module__}.{function.__name__}"
@@ -99,20 +100,30 @@ def _pool(queue: Queue) -> Executor:
 
 def _start_child() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the server's to handle
-    threading.Thread(target=_exit_with_parent, daemon=True).start()
-    if hasattr(os, "nice"):
-        os.nice(5)  # thinking gives way to serving
+    exit_with_parent()
+    give_way()
     django.setup()
     all_jobs()
 
 
-def _exit_with_parent() -> None:
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os._exit(0)
+def exit_with_parent() -> None:
+    """So that a parent that is killed leaves no orphan."""
+
+    def watch() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(0)
+
+    threading.Thread(target=watch, daemon=True).start()
 
 
-def _run(name: str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
+def give_way() -> None:
+    """Thinking yields the processor to serving."""
+    if hasattr(os, "nice"):
+        os.nice(5)
+
+
+def run(name: str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
     try:
         return _jobs[name](*args, **kwargs)
     except Exception:

@@ -1,9 +1,21 @@
-from django.urls import URLPattern, path
+from django.urls import path
 
-from apps.lobby import rules_page
+from apps.lobby import api as routes
+from apps.lobby import room_page, rules_page
 
-api: list[URLPattern] = []
+api = [
+    path("me", routes.me),
+    path("rooms", routes.create_room),
+    path("rooms/<str:code>/join", routes.join_room),
+    path("rooms/<str:code>/leave", routes.leave_room),
+    path("rooms/<str:code>/again", routes.play_again),
+    path("rooms/<str:code>/advice", routes.advise),
+    path("practice", routes.practice),
+    path("lobby", routes.public_tables),
+    path("lobby/<int:kind_id>/join", routes.join_public_table),
+]
 pages = [
+    path("r/<str:code>", room_page.room_page),
     path("rules", rules_page.rules),
     path("rules/<str:game_id>", rules_page.rules),
 ]

@@ -13,12 +13,12 @@ def _number(
 class Policy(models.Model):
     """The operator's settings: one row, whose field names are the keys of `paizhuo policy`."""
 
-    clock_ready = _number("准备时限（秒）", 30, 1, 3600)
-    clock_bid = _number("叫分、亮3时限（秒）", 15, 1, 3600)
-    clock_bury = _number("扣底时限（秒）", 45, 1, 3600)
-    clock_trump = _number("选主时限（秒）", 15, 1, 3600)
-    clock_play = _number("出牌时限（秒）", 30, 1, 3600)
-    clock_disconnect = _number("断线时限（秒）", 180, 1, 3600, "一局之中断线这么久，按逃跑处理。")
+    clock_ready = _number("准备时限（秒）", 30, 1, 86_400)
+    clock_bid = _number("叫分、亮3时限（秒）", 15, 1, 86_400)
+    clock_bury = _number("扣底时限（秒）", 45, 1, 86_400)
+    clock_trump = _number("选主时限（秒）", 15, 1, 86_400)
+    clock_play = _number("出牌时限（秒）", 30, 1, 86_400)
+    clock_disconnect = _number("断线时限（秒）", 180, 1, 86_400, "一局之中断线这么久，按逃跑处理。")
 
     flee_min_points = _number("逃跑至少扣（积分）", 3, 0, 10_000)
     flee_max_points = _number("逃跑最多扣（积分）", 30, 0, 10_000, "与下限相同时，每次逃跑固定扣这么多。")
@@ -34,8 +34,8 @@ class Policy(models.Model):
     relief_per_day = _number("每人每天可领几次", 3, 0, 100, "按北京时间计。填 0 则不发救济金。")
     signups_per_hour = _number("同一网络每小时可注册", 60, 1, 10_000_000)
 
-    bot_delay_ms = _number("机器人和托管的停顿（毫秒）", 900, 0, 10_000)
-    bot_fill_seconds = _number("公共场等多久补机器人（秒）", 10, 0, 3600)
+    bot_delay_ms = _number("机器人和托管的停顿（毫秒）", 900, 0, 60_000)
+    bot_fill_seconds = _number("公共场等多久补机器人（秒）", 10, 0, 86_400)
     bot_daily_loss = _number(
         "机器人每天最多净输（金币）", 200_000, 0, 1_000_000_000, "输到这个数，当天金币场不再补机器人。"
     )

@@ -153,6 +153,10 @@ class Game(ABC):
     presets: tuple[Preset, ...] = ()
     ready_on_sitting = False
 
+    def house_rules(self, options: Options) -> list[str]:
+        """Each option's choice in words."""
+        return [option.wording(options.get(option.key, option.default)) for option in self.options]
+
     @abstractmethod
     def deal(self, options: Options, draws: Draws, opener: int | None) -> Deal:
         """`opener` is the seat that earlier hands put first, or None in a table's first hand."""

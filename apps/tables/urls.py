@@ -1,4 +1,5 @@
-from django.urls import URLPattern
+from django.urls import path
 
-api: list[URLPattern] = []
-pages: list[URLPattern] = []
+from apps.tables.health import healthz
+
+pages = [path("healthz", healthz)]

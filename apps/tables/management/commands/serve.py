@@ -10,6 +10,8 @@ from django.db import connections
 
 from apps.common.database import migrate
 
+_BACKLOG = 4096
+
 
 class Command(BaseCommand):
     help = "Migrate, then serve the pages, the API and the tables' sockets."
@@ -28,9 +30,11 @@ class Command(BaseCommand):
             ws="websockets-sansio",
             ws_per_message_deflate=False,
             ws_ping_interval=None,  # clients ping, in frames that a page can see
-            ws_max_size=1 << 20,
+            ws_max_size=4 << 20,
             proxy_headers=False,
             server_header=False,
+            lifespan="on",
+            backlog=_BACKLOG,
             log_config=None,
             access_log=False,
             timeout_graceful_shutdown=3,
@@ -52,9 +56,12 @@ class Command(BaseCommand):
 def _listen(host: str, port: int) -> socket.socket:
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
-        return socket.create_server((host, port), family=family, backlog=4096)
+        listener = socket.create_server((host, port), family=family, backlog=_BACKLOG)
     except (OSError, OverflowError) as error:
         raise CommandError(f"Cannot listen on {host}:{port}: {error}") from None
+    if hasattr(socket, "TCP_USER_TIMEOUT"):  # frees the connection of a client that has stopped reading
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, 30_000)
+    return listener
 
 
 def _addresses(host: str) -> list[str]:

@@ -1,0 +1,100 @@
+"""The players' way in, under /api/v1/."""
+
+from drf_spectacular.utils import extend_schema
+from rest_framework.decorators import api_view
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from apps.accounts.access import player_of
+from apps.common.addresses import client_address
+from apps.common.api import validated
+from apps.lobby import advice, friends, matchmaking
+from apps.lobby import serializers as shapes
+from apps.lobby.finding import require_room
+from apps.rooms.models import Room, TableKind
+from apps.tables import door, seating
+from apps.tables.core.commands import Leave, Sit
+from apps.tables.core.state import Table
+from apps.wallet.balances import balances_of
+from apps.wallet.levels import level_of
+
+
+@extend_schema(responses=shapes.MeSerializer)
+@api_view(["GET"])
+def me(request: Request) -> Response:
+    player = player_of(request)
+    balances = balances_of(player.pk)
+    return Response(
+        {
+            "id": player.pk,
+            "nickname": player.nickname,
+            "points": balances.points,
+            "level": level_of(balances.points).name,
+            "coins": balances.coins,
+            "cards": balances.cards,
+            "room": seating.room_code_of(player.pk),
+        }
+    )
+
+
+@extend_schema(request=shapes.NewRoomSerializer, responses=shapes.PlaceSerializer)
+@api_view(["POST"])
+def create_room(request: Request) -> Response:
+    form = validated(shapes.NewRoomSerializer, request)
+    return _place(request, friends.create_room(_arrival(request), **form))
+
+
+@extend_schema(request=shapes.PracticeSerializer, responses=shapes.PlaceSerializer)
+@api_view(["POST"])
+def practice(request: Request) -> Response:
+    form = validated(shapes.PracticeSerializer, request)
+    return _place(request, friends.start_practice(_arrival(request), **form))
+
+
+@extend_schema(request=None, responses=shapes.PlaceSerializer)
+@api_view(["POST"])
+def join_room(request: Request, code: str) -> Response:
+    return _place(request, friends.join(_room(request, code), _arrival(request)))
+
+
+@extend_schema(request=None, responses={204: None})
+@api_view(["POST"])
+def leave_room(request: Request, code: str) -> Response:
+    door.submit(_room(request, code).pk, Leave(player=player_of(request).pk))
+    return Response(status=204)
+
+
+@extend_schema(request=None, responses=shapes.PlaceSerializer)
+@api_view(["POST"])
+def play_again(request: Request, code: str) -> Response:
+    return _place(request, friends.play_again(_room(request, code), _arrival(request)))
+
+
+@extend_schema(responses=shapes.AdviceSerializer)
+@api_view(["GET"])
+def advise(request: Request, code: str) -> Response:
+    return Response(advice.advise(_room(request, code), player_of(request).pk))
+
+
+@extend_schema(responses=shapes.TableKindSerializer(many=True))
+@api_view(["GET"])
+def public_tables(request: Request) -> Response:
+    return Response(shapes.TableKindSerializer(TableKind.objects.filter(enabled=True), many=True).data)
+
+
+@extend_schema(request=None, responses=shapes.PlaceSerializer)
+@api_view(["POST"])
+def join_public_table(request: Request, kind_id: int) -> Response:
+    return _place(request, matchmaking.seat_with_strangers(kind_id, _arrival(request)))
+
+
+def _room(request: Request, code: str) -> Room:
+    return require_room(code, player_of(request).pk, client_address(request))
+
+
+def _arrival(request: Request) -> Sit:
+    return seating.arrival(player_of(request), client_address(request))
+
+
+def _place(request: Request, table: Table) -> Response:
+    return Response({"code": table.setup.code, "seat": table.seat_of(player_of(request).pk)})

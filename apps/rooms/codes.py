@@ -1,0 +1,35 @@
+"""Six-digit room codes."""
+
+import re
+import secrets
+from datetime import timedelta
+
+from django.db import IntegrityError, transaction
+from django.utils import timezone
+
+from apps.common.refusal import Refusal
+from apps.rooms.models import Room
+
+_CODE = re.compile(r"[0-9]{6}")
+_REST = timedelta(days=7)  # so that an old invitation does not lead into a stranger's room
+_TRIES = 40
+
+
+def save_with_code(room: Room) -> Room:
+    for attempt in range(_TRIES):
+        room.code = str(100_000 + secrets.randbelow(900_000))
+        resting = Room.objects.filter(code=room.code, closed_at__gt=timezone.now() - _REST)
+        if attempt < _TRIES // 2 and resting.exists():
+            continue
+        try:
+            with transaction.atomic():
+                room.save()
+        except IntegrityError:
+            continue
+        return room
+    raise Refusal("no_free_code", "现在房间太多了，请稍后再试", 429)
+
+
+def room_with_code(code: str) -> Room | None:
+    """The open room with this code, or else the last one that had it."""
+    return Room.objects.filter(code=code).order_by("-id").first() if _CODE.fullmatch(code) else None

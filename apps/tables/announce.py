@@ -1,0 +1,72 @@
+"""Telling server processes that a table has changed. Being right never depends on it: they also poll."""
+
+import asyncio
+import logging
+from collections.abc import Callable
+from functools import cache
+from threading import BoundedSemaphore, Thread
+from typing import Any, NamedTuple
+
+from channels.layers import get_channel_layer
+from django.conf import settings
+
+from apps.tables.core.change import Change
+from apps.tables.core.state import Table
+
+logger = logging.getLogger(__name__)
+
+_SEND_SECONDS = 2
+_unsent = BoundedSemaphore(500)
+
+
+class LocalServer(NamedTuple):
+    id: str
+    show: Callable[[Table], object]  # may be called from any thread
+
+
+local: LocalServer | None = None
+
+
+def everywhere(change: Change) -> None:
+    if local:
+        local.show(change.table)
+    elsewhere(change)
+
+
+def elsewhere(change: Change) -> None:
+    """The table itself knows which processes hold its sockets, so there are no groups to keep alive."""
+    if settings.REDIS_URL:
+        for server in change.before.servers | change.table.servers:
+            if local is None or server != local.id:
+                post(
+                    server, {"type": "table", "room_id": change.table.setup.room_id, "seq": change.table.seq}
+                )
+
+
+def channel_of(server: str) -> str:
+    return f"server.{server}"
+
+
+def post(server: str, message: dict[str, Any]) -> None:
+    """Send without waiting, from any thread or loop. With Redis away the message is dropped."""
+    if _unsent.acquire(blocking=False):
+        asyncio.run_coroutine_threadsafe(_send(server, message), _postal_loop())
+
+
+async def _send(server: str, message: dict[str, Any]) -> None:
+    layer = get_channel_layer()
+    assert layer is not None
+    try:
+        await asyncio.wait_for(layer.send(channel_of(server), message), _SEND_SECONDS)
+    except Exception as error:
+        logger.debug("No word reached server %s: %r", server, error)
+    finally:
+        _unsent.release()
+
+
+@cache
+def _postal_loop() -> asyncio.AbstractEventLoop:
+    # One lasting loop keeps its connections; `async_to_sync` would open new ones for each message.
+    loop = asyncio.new_event_loop()
+    Thread(target=loop.run_forever, name="announce", daemon=True).start()
+    return loop

@@ -1,0 +1,13 @@
+from django.apps import AppConfig
+
+from apps.accounts.signals import players_merging
+
+
+class TablesConfig(AppConfig):
+    name = "apps.tables"
+    verbose_name = "牌桌"
+
+    def ready(self) -> None:
+        from apps.tables.merging import follow_merge
+
+        players_merging.connect(follow_merge)

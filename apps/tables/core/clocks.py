@@ -1,0 +1,82 @@
+"""A table's deadlines, and what happens when they pass."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import NamedTuple
+
+from apps.bots.choice import choose
+from apps.tables.core import endings, playing, presence, seating, votes, waiting
+from apps.tables.core.change import Change, Settings
+from apps.tables.core.commands import Tick
+from apps.tables.core.state import Play, Table
+
+MACHINE_PATIENCE_MS = 3_000  # how long past its usual delay we wait for a server to move a bot
+
+
+class Deadline(NamedTuple):
+    due: int
+    fire: Callable[[Change], None]
+
+
+def next_deadline(table: Table, settings: Settings) -> Deadline | None:
+    """None only for a closed table."""
+    return min(_deadlines(table, settings), key=lambda deadline: deadline.due, default=None)
+
+
+def _deadlines(table: Table, settings: Settings) -> Iterator[Deadline]:
+    if table.vote:
+        yield Deadline(table.vote.clock.due, votes.clock_ends)
+    if table.play:
+        yield from _hand_deadlines(table, table.play, settings)
+        return
+    if table.closing:
+        yield Deadline(table.closing.due, partial(seating.close, reason="idle"))
+    if table.fill:
+        yield Deadline(table.fill.due, waiting.fill_with_bots)
+    for number, seat in table.humans.items():
+        if seat.ready_clock:
+            yield Deadline(seat.ready_clock.due, partial(waiting.ready_clock_ends, number=number))
+
+
+def _hand_deadlines(table: Table, play: Play, settings: Settings) -> Iterator[Deadline]:
+    if play.pause:
+        yield Deadline(play.pause.limit.due, votes.end_pause)
+        return
+    for number, seat in enumerate(table.seats):
+        if seat and seat.absence:
+            yield Deadline(seat.absence.due, partial(endings.fled, seat=number, how="断线没有回来"))
+    if playing.machine_turn(table) is None:
+        yield Deadline(play.clock.due, _turn_ends)
+    else:
+        yield Deadline(
+            min(play.clock.due, play.clock.since + settings.bot_delay_ms + MACHINE_PATIENCE_MS), _turn_ends
+        )
+
+
+def _turn_ends(change: Change) -> None:
+    table = change.table
+    assert table.play is not None
+    hand = table.play.hand
+    assert hand.turn is not None
+    action = hand.auto() if table.at(hand.turn).human else choose(hand.view(hand.turn), "normal", table.seq)
+    playing.move(change, hand.turn, action, "clock" if playing.machine_turn(table) is None else "machine")
+
+
+def account_for_downtime(change: Change, tick: Tick) -> None:
+    presence.grant_grace(change, tick.outages)
+    presence.drop_lapsed_servers(change, tick.leases, tick.outages)
+
+
+def fire_next(change: Change, tick: Tick) -> bool:
+    """Fire the next deadline if it has passed, and say whether it had.
+
+    It counts only if the servers of this table's players were still up then. Otherwise it waits for their
+    next renewal, or for the grace that their lapse brings.
+    """
+    renewals = [tick.leases[server] for server in change.table.servers]
+    known_up = min(renewals) if renewals else max(tick.leases.values(), default=0)
+    deadline = next_deadline(change.table, change.settings)
+    if deadline is None or deadline.due > min(known_up, change.now):
+        return False
+    deadline.fire(change)
+    return True

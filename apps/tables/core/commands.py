@@ -1,0 +1,115 @@
+"""What can be asked of a table. `player` is who asks; the socket fills it in, never the frame."""
+
+from collections.abc import Mapping
+from typing import Annotated, Any, Literal, TypeAlias
+
+from msgspec import Meta, Struct
+
+from apps.rules.actions import Action
+from apps.tables.core.state import Motion, Person
+
+Entropy: TypeAlias = Annotated[str, Meta(pattern=r"\A[0-9a-f]{0,64}\Z")]
+Span: TypeAlias = tuple[int, int]
+
+
+class Request(Struct, frozen=True, kw_only=True, tag_field="type"):
+    """A command that a seated player can send as a frame."""
+
+    player: int
+
+
+class Ready(Request, frozen=True, tag="ready"):
+    entropy: Entropy = ""
+
+
+class Contribute(Request, frozen=True, tag="entropy"):
+    commitment: str
+    entropy: Entropy
+
+
+class Act(Request, frozen=True, tag="act"):
+    hand_id: str
+    step: int
+    action: dict[str, Any]
+
+
+class SetAuto(Request, frozen=True, tag="auto"):
+    on: bool
+
+
+class Flee(Request, frozen=True, tag="flee"):
+    hand_id: str
+    points: int
+
+
+class Leave(Request, frozen=True, tag="leave"):
+    pass
+
+
+class Remove(Request, frozen=True, tag="remove"):
+    seat: int
+
+
+class AddBot(Request, frozen=True, tag="add_bot"):
+    seat: int | None = None
+    level: Literal["easy", "normal", "strong"] = "normal"
+
+
+class Propose(Request, frozen=True, tag="propose"):
+    motion: Motion
+
+
+class CastVote(Request, frozen=True, tag="vote"):
+    agree: bool
+
+
+class Resume(Request, frozen=True, tag="resume"):
+    pass
+
+
+class Say(Request, frozen=True, tag="say"):
+    phrase: str
+
+
+Frame: TypeAlias = (
+    Ready | Contribute | Act | SetAuto | Flee | Leave | Remove | AddBot | Propose | CastVote | Resume | Say
+)
+
+
+class Sit(Struct, frozen=True):
+    person: Person
+    points: int
+    coins: int
+
+
+class Open(Struct, frozen=True):
+    """A table's first command. The owner, who pays, need not be the one who sits."""
+
+    first: Sit | None = None
+    bots: tuple[str, ...] = ()  # a level for each bot to seat
+
+
+class MachineMove(Struct, frozen=True):
+    """A bot's choice, or the automatic action of a seat in 托管."""
+
+    hand_id: str
+    step: int
+    action: Action
+
+
+class Presence(Struct, frozen=True):
+    """All the players whom one server process hears from at this table."""
+
+    server: str
+    players: frozenset[int]
+    outages: tuple[Span, ...] = ()
+
+
+class Tick(Struct, frozen=True):
+    """Let time pass. `leases` says when each server process was last known to be up."""
+
+    leases: Mapping[str, int]
+    outages: tuple[Span, ...] = ()
+
+
+Command: TypeAlias = Frame | Open | Sit | MachineMove | Presence | Tick

@@ -1,0 +1,61 @@
+"""The one function that says what a command does to a table."""
+
+from collections.abc import Callable
+from typing import Any
+
+from apps.common.refusal import Refusal
+from apps.tables.core import clocks, endings, playing, presence, seating, talk, votes, waiting
+from apps.tables.core import commands as c
+from apps.tables.core.change import Change, Context
+from apps.tables.core.events import CoinsCounted
+from apps.tables.core.state import Table
+
+_HANDLERS: dict[type, Callable[[Change, Any], None]] = {
+    c.Open: seating.open_room,
+    c.Sit: seating.sit,
+    c.Leave: seating.leave,
+    c.Remove: seating.remove,
+    c.AddBot: seating.add_bot,
+    c.Ready: waiting.ready,
+    c.Contribute: waiting.contribute,
+    c.Act: playing.act,
+    c.MachineMove: playing.machine_move,
+    c.SetAuto: playing.set_auto,
+    c.Flee: endings.flee,
+    c.Propose: votes.propose,
+    c.CastVote: votes.cast,
+    c.Resume: votes.resume,
+    c.Say: talk.say,
+    c.Presence: presence.report,
+    c.Tick: clocks.account_for_downtime,
+}
+
+
+def decide(table: Table, command: c.Command, context: Context) -> Change:
+    """Raises Refusal. A change without events means that there was nothing to do."""
+    change = Change(table, context)
+    if table.closed:
+        if isinstance(command, c.Tick | c.Presence):
+            return change
+        raise Refusal("room_closed", "这个房间已经结束了", 410)
+    if context.coins:
+        _count_coins(change)
+    _HANDLERS[type(command)](change, command)
+    _follow_up(change)
+    # Each deadline that fires leaves only later ones behind, so this ends.
+    while isinstance(command, c.Tick) and not change.table.closed and clocks.fire_next(change, command):
+        _follow_up(change)
+    return change
+
+
+def _count_coins(change: Change) -> None:
+    for number, seat in change.table.humans.items():
+        coins = change.context.coins.get(seat.person.id, seat.coins)
+        if coins != seat.coins:
+            change.add(CoinsCounted(number, coins))
+
+
+def _follow_up(change: Change) -> None:
+    votes.count(change)
+    if change.table.play is None and not change.table.closed:
+        waiting.carry_on(change)

@@ -1,0 +1,106 @@
+"""Every way that a hand ends, and the one path that they share."""
+
+from typing import Any, NamedTuple
+
+from apps.common.refusal import Refusal
+from apps.tables.core import coins, funding, seating
+from apps.tables.core.change import Change, Settings
+from apps.tables.core.commands import Flee
+from apps.tables.core.events import HandEnded
+from apps.tables.core.state import Ending, Result, Table
+
+
+class Penalty(NamedTuple):
+    points: int
+    coins: int
+
+
+def penalty(table: Table, seat: int, settings: Settings) -> Penalty:
+    """What fleeing would cost this seat now."""
+    assert table.play is not None
+    if table.setup.kind == "practice":
+        return Penalty(0, 0)
+    points = max(settings.flee_min_points, min(settings.flee_max_points, table.play.hand.at_stake(seat)))
+    return Penalty(points, min(points * table.terms.stake, table.at(seat).coins))
+
+
+def played_out(change: Change) -> None:
+    table = change.table
+    assert table.play is not None
+    outcome, terms = table.play.hand.outcome(), table.terms
+    holdings = [seat.coins if seat.human else terms.bot_coins for seat in table.occupied.values()]
+    moved, taxes = coins.settle(outcome.scores, holdings, terms.stake, terms.tax_percent)
+    _end(
+        change,
+        "played",
+        scores=outcome.scores,
+        headline=outcome.headline,
+        summary=outcome.summary,
+        arithmetic=outcome.arithmetic,
+        roles=outcome.roles,
+        notes=outcome.notes,
+        exhibits=outcome.exhibits,
+        left=tuple(map(table.play.hand.cards, table.occupied)),
+        coins=moved if terms.stake else (),
+        taxes=taxes if terms.stake else (),
+    )
+
+
+def flee(change: Change, command: Flee) -> None:
+    seat = change.seat_of(command.player)
+    change.play(command.hand_id)
+    cost = penalty(change.table, seat, change.settings)
+    if cost.points > command.points:
+        raise Refusal("penalty_higher", f"现在退出要扣 {cost.points} 积分了，请再确认一次")
+    fled(change, seat, "中途退出")
+
+
+def fled(change: Change, seat: int, how: str) -> None:
+    table = change.table
+    cost = penalty(table, seat, change.settings)
+
+    def charged(amount: int) -> tuple[int, ...]:
+        return tuple(-amount if number == seat else 0 for number in table.occupied)
+
+    in_coins = f"、{cost.coins} 金币" if table.terms.stake else ""
+    _end(
+        change,
+        "fled",
+        fled=seat,
+        scores=charged(cost.points),
+        headline="本局结束",
+        summary=f"{table.at(seat).person.nickname}{how}",
+        arithmetic=(f"退出的人扣 {cost.points} 分{in_coins}，其他人不输不赢",),
+        coins=charged(cost.coins) if table.terms.stake else (),
+        taxes=charged(0) if table.terms.stake else (),
+    )
+    if table.setup.kind != "friends" and not change.table.closed:
+        seating.stand(change, seat, "fled")
+
+
+def dissolve(change: Change) -> None:
+    if change.table.play:
+        nothing = (0,) * len(change.table.seats)
+        _end(change, "dissolved", scores=nothing, headline="房间解散", summary="这一局不计分", arithmetic=())
+    seating.close(change, "dissolved")
+
+
+def _end(change: Change, ending: Ending, **figures: Any) -> None:
+    table, play = change.table, change.table.play
+    assert play is not None
+    if ending != "dissolved":
+        funding.spend_block_if_due(change)
+    hand = play.hand
+    result = Result(
+        hand_id=play.id,
+        ending=ending,
+        people=tuple(seat.person for seat in table.occupied.values()),
+        counted=table.counted,
+        board=dict(hand.board()),
+        last=hand.as_seen(hand.moves[-1]).to_json() if hand.moves else None,
+        shuffle=play.shuffle,
+        **figures,
+    )
+    change.add(HandEnded(result, change.context.new_seed()))
+    if change.table.played == table.setup.hands:
+        seating.close(change, "finished")

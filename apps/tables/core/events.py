@@ -1,0 +1,169 @@
+"""What happens at a table. These classes are the log's format: add fields with defaults, rename none.
+
+An event carries every figure that it needs, so folding it depends on no setting and no clock.
+"""
+
+from typing import Literal, TypeAlias
+
+from apps.rules.actions import Action
+from apps.rules.game import Deal
+from apps.rules.shuffle import Shuffle
+from apps.tables.core.state import Closure, Parting, Pause, Remark, Result, Seat, Stored, Terms, Timer, Vote
+
+Mover: TypeAlias = Literal["player", "machine", "clock"]
+
+
+class Tagged(Stored, frozen=True, tag=True):
+    pass
+
+
+class Sat(Tagged, frozen=True):
+    seat: int
+    occupant: Seat
+
+
+class Stood(Tagged, frozen=True):
+    seat: int
+    reason: Parting
+    hold: bool = False
+
+
+class SeatOpened(Tagged, frozen=True):
+    seat: int
+
+
+class Readied(Tagged, frozen=True):
+    seat: int
+    by_clock: bool = False
+
+
+class Contributed(Tagged, frozen=True):
+    seat: int
+    entropy: str
+
+
+class ReadyClockSet(Tagged, frozen=True):
+    seat: int
+    clock: Timer | None
+
+
+class WaitSet(Tagged, frozen=True):
+    closing: Timer
+    fill: Timer | None
+
+
+class TermsSet(Tagged, frozen=True):
+    terms: Terms
+
+
+class CoinsCounted(Tagged, frozen=True):
+    seat: int
+    coins: int
+
+
+class PresenceChanged(Tagged, frozen=True):
+    seat: int
+    servers: tuple[str, ...]
+    absence: Timer | None = None
+
+
+class AutoSet(Tagged, frozen=True):
+    seat: int
+    on: bool
+    by_clock: bool = False
+
+
+class Dealt(Tagged, frozen=True):
+    hand_id: str
+    deal: Deal
+    shuffle: Shuffle
+    clock: Timer
+    notice: str | None = None
+
+
+class Moved(Tagged, frozen=True):
+    seat: int
+    action: Action
+    clock: Timer  # the next turn's
+    by: Mover = "player"
+
+
+class DealingStopped(Tagged, frozen=True):
+    """A redeal was due, but nobody is playing."""
+
+
+class HandEnded(Tagged, frozen=True):
+    result: Result
+    next_seed: str
+
+
+class VoteSet(Tagged, frozen=True):
+    vote: Vote | None
+
+
+class Paused(Tagged, frozen=True):
+    pause: Pause
+
+
+class Resumed(Tagged, frozen=True):
+    at: int
+
+
+class Graced(Tagged, frozen=True):
+    """We were down for this span; every running clock gets it back, and the bonus."""
+
+    began: int
+    ended: int
+    bonus: int
+
+
+class Said(Tagged, frozen=True):
+    remark: Remark
+
+
+class CardsReserved(Tagged, frozen=True):
+    payer: int
+    seats: tuple[int, ...]
+    cards: int
+
+
+class CardsReleased(Tagged, frozen=True):
+    payer: int
+    seats: tuple[int, ...]
+    cards: int
+
+
+class BlockSpent(Tagged, frozen=True):
+    cards: dict[int, int]  # by payer
+
+
+class Closed(Tagged, frozen=True):
+    reason: Closure
+
+
+Event: TypeAlias = (
+    Sat
+    | Stood
+    | SeatOpened
+    | Readied
+    | Contributed
+    | ReadyClockSet
+    | WaitSet
+    | TermsSet
+    | CoinsCounted
+    | PresenceChanged
+    | AutoSet
+    | Dealt
+    | Moved
+    | DealingStopped
+    | HandEnded
+    | VoteSet
+    | Paused
+    | Resumed
+    | Graced
+    | Said
+    | CardsReserved
+    | CardsReleased
+    | BlockSpent
+    | Closed
+)

@@ -1,0 +1,220 @@
+"""The one way out: each seat's `state` frame, built from what that seat may know (docs/socket.md)."""
+
+from collections import defaultdict
+from typing import Any
+
+from msgspec.json import encode
+
+from apps.rules.records import write_shuffle
+from apps.rules.shuffle import commitment_to
+from apps.tables.core.change import Settings
+from apps.tables.core.endings import penalty
+from apps.tables.core.state import Closure, Departure, Parting, Play, Result, Table, Timer
+from apps.tables.core.waiting import waiting_for
+
+FAREWELLS: dict[Closure | Parting, str] = {
+    "finished": "这一场打完了",
+    "dissolved": "房间已解散",
+    "idle": "太久没有开局，房间已关闭",
+    "abandoned": "房主或其他人离开了，房间已关闭",
+    "left": "你已离开房间",
+    "removed": "房主把你请出了房间",
+    "fled": "你中途退出了这一局",
+    "offline": "你离线太久，座位已经让给别人",
+    "dozed": "你整局都在托管，座位已经让给别人",
+    "broke": "你的金币不够这个场的入场要求了",
+}
+
+# Every frame has every field; these are the values where nothing else applies.
+_NO_HAND = {"hand_id": None, "step": 0, "turn": None, "board": None, "last": None, "notice": None}
+_NO_HAND |= {"absent_ms": None, "paused_ms": None}
+_NOT_WAITING = {"waiting_for": None, "closes_in_ms": None, "same_network": None, "standings": None}
+_NO_CARDS = {"hand": (), "legal": (), "private": None, "penalty": None}
+
+
+class Frames:
+    """One moment of a table. What everybody sees is encoded once."""
+
+    def __init__(self, table: Table, settings: Settings, now: int) -> None:
+        self._table, self._settings, self._now = table, settings, now
+        self._shared = encode(self._for_everybody())[:-1]
+
+    def for_seat(self, number: int) -> str:
+        table = self._table
+        mine = self._my_hand(table.play, number) if table.play else self._my_wait(number)
+        mine["seat"] = number
+        mine["coins"] = table.at(number).coins if table.terms.stake else None
+        return self._frame(mine)
+
+    def for_departed(self, gone: Departure) -> str:
+        """The last frame of somebody who no longer has a seat: their result, and why they stood up."""
+        mine = _NO_CARDS | self._clock(None) | self._ending(gone.player, gone.reason)
+        return self._frame(mine | {"seat": gone.seat, "coins": None})
+
+    def _frame(self, mine: dict[str, Any]) -> str:
+        return b",".join((self._shared, encode(mine)[1:])).decode()
+
+    def _for_everybody(self) -> dict[str, Any]:
+        table, vote = self._table, self._table.vote
+        said = table.remarks[-1] if table.remarks else None
+        return {
+            "type": "state",
+            "seq": table.seq,
+            "room": _room(table),
+            "seats": [_seat(table, number) for number in range(len(table.seats))],
+            "commitment": commitment_to(table.seed),
+            "said": said and {"seat": said.seat, "phrase": said.phrase, "seq": said.seq},
+            "vote": vote
+            and {
+                "motion": vote.motion,
+                "by": table.seat_of(vote.agreed[0]),
+                "agreed": [n for n, seat in table.humans.items() if seat.person.id in vote.agreed],
+                "remaining_ms": self._left(vote.clock),
+            },
+            **(self._hand(table.play) | _NOT_WAITING if table.play else self._wait() | _NO_HAND),
+        }
+
+    def _hand(self, play: Play) -> dict[str, Any]:
+        hand = play.hand
+        absences = [seat.absence if seat else None for seat in self._table.seats]
+        return {
+            "hand_id": play.id,
+            "step": len(hand.moves),
+            "turn": hand.turn,
+            "board": hand.board(),
+            "last": hand.as_seen(hand.moves[-1]).to_json() if hand.moves else None,
+            "notice": play.notice,
+            "absent_ms": [timer and self._left_in_hand(timer) for timer in absences]
+            if any(absences)
+            else None,
+            "paused_ms": play.pause and self._left(play.pause.limit),
+        }
+
+    def _wait(self) -> dict[str, Any]:
+        table = self._table
+        return {
+            "waiting_for": None if table.closed else waiting_for(table),
+            "closes_in_ms": table.closing and self._left(table.closing),
+            "same_network": _same_network(table) if table.setup.kind == "friends" else None,
+            "standings": _standings(table),
+        }
+
+    def _my_hand(self, play: Play, number: int) -> dict[str, Any]:
+        hand = play.hand
+        return {
+            "phase": hand.phase,
+            "hand": hand.cards(number),
+            "legal": [action.to_json() for action in hand.legal()] if hand.turn == number else (),
+            "private": hand.private(number),
+            "penalty": penalty(self._table, number, self._settings)._asdict(),
+            "result": None,
+            "closed": None,
+            **self._clock(play.clock),
+        }
+
+    def _my_wait(self, number: int) -> dict[str, Any]:
+        seat = self._table.at(number)
+        return _NO_CARDS | self._clock(seat.ready_clock) | self._ending(seat.person.id, self._table.closed)
+
+    def _ending(self, player: int, reason: Closure | Parting | None) -> dict[str, Any]:
+        result = self._table.result
+        played = result is not None and any(person.id == player for person in result.people)
+        return {
+            "phase": "closed" if reason else "waiting",
+            "result": _result(result) if result and played else None,
+            "closed": reason and {"code": reason, "message": FAREWELLS[reason]},
+        }
+
+    def _clock(self, timer: Timer | None) -> dict[str, Any]:
+        return {
+            "remaining_ms": timer and self._left_in_hand(timer),
+            "clock_ms": timer and timer.due - timer.since,
+        }
+
+    def _left(self, timer: Timer) -> int:
+        return max(0, timer.due - self._now)
+
+    def _left_in_hand(self, timer: Timer) -> int:
+        play = self._table.play
+        return self._left(timer.extended(play.pause.began, self._now, 0) if play and play.pause else timer)
+
+
+def _room(table: Table) -> dict[str, Any]:
+    setup, terms = table.setup, table.terms
+    return {
+        "id": setup.room_id,
+        "code": setup.code,
+        "kind": setup.kind,
+        "name": terms.name,
+        "game": setup.game,
+        "options": terms.options,
+        "hands": setup.hands,
+        "played": table.played,
+        "host": table.host,
+        "pace": "slow" if setup.slow else "normal",
+        "payer": "split" if setup.split else "owner",
+        "counted": table.counted,
+        "stake": terms.stake,
+        "tax_percent": terms.tax_percent,
+    }
+
+
+def _seat(table: Table, number: int) -> dict[str, Any] | None:
+    if (seat := table.seats[number]) is None:
+        return {"held_for": table.held[number].nickname} if number in table.held else None
+    person, standing = seat.person, table.standings.get(seat.person.id)
+    return {
+        "id": person.id,
+        "nickname": person.nickname,
+        "avatar": person.avatar,
+        "bot": person.bot,
+        "points": seat.points,
+        "total": standing.total if standing else 0,
+        "ready": seat.ready,
+        "online": seat.online,
+        "auto": seat.auto,
+    }
+
+
+def _standings(table: Table) -> list[dict[str, Any]]:
+    return [
+        {
+            "id": line.person.id,
+            "nickname": line.person.nickname,
+            "avatar": line.person.avatar,
+            "bot": line.person.bot,
+            "total": line.total,
+            "hands": line.hands,
+            "wins": line.wins,
+        }
+        for line in sorted(table.standings.values(), key=lambda line: -line.total)
+    ]
+
+
+def _same_network(table: Table) -> list[list[int]]:
+    groups: dict[str, list[int]] = defaultdict(list)
+    for number, seat in table.humans.items():
+        groups[seat.person.network].append(number)
+    return [seats for network, seats in groups.items() if network and len(seats) > 1]
+
+
+def _result(result: Result) -> dict[str, Any]:
+    return {
+        "hand_id": result.hand_id,
+        "scores": result.scores,
+        "fled": result.fled,
+        "ending": result.ending,
+        "headline": result.headline,
+        "summary": result.summary,
+        "arithmetic": result.arithmetic,
+        "names": [person.nickname for person in result.people],
+        "roles": result.roles,
+        "notes": result.notes,
+        "left": result.left,
+        "exhibits": [{"label": label, "cards": cards} for label, cards in result.exhibits],
+        "board": result.board,
+        "last": result.last,
+        "coins": result.coins,
+        "taxes": result.taxes,
+        "shuffle": write_shuffle(result.shuffle),
+    }

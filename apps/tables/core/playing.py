@@ -1,0 +1,80 @@
+"""Dealing and moving."""
+
+from apps.common.refusal import Refusal
+from apps.rules.actions import Action, IllegalAction, parse_action
+from apps.rules.game import FINISHED, REDEAL
+from apps.rules.shuffle import Shuffle
+from apps.tables.core import endings, funding
+from apps.tables.core.change import Change
+from apps.tables.core.commands import Act, MachineMove, SetAuto
+from apps.tables.core.events import AutoSet, DealingStopped, Dealt, Moved, Mover
+from apps.tables.core.state import Play, Table
+
+IDLE_DEALS_BEFORE_STOPPING = 3
+
+
+def deal(change: Change, opener: int | None, notice: str | None = None) -> None:
+    table = change.table
+    shuffle = Shuffle(
+        table.seed, tuple(seat.entropy for seat in table.occupied.values()), table.redeals, opener
+    )
+    dealt = table.game.deal(table.terms.options, shuffle.draws(), opener)
+    clock = change.clock(table.game.start(dealt).clock)
+    change.add(Dealt(f"{table.setup.room_id}-{table.deals + 1}", dealt, shuffle, clock, notice))
+
+
+def machine_turn(table: Table) -> int | None:
+    """The seat on turn, if a bot or 托管 plays it. An offline seat's turn runs its full clock."""
+    play = table.play
+    if play is None or play.pause or play.hand.turn is None:
+        return None
+    seat = table.at(play.hand.turn)
+    return play.hand.turn if not seat.human or (seat.auto and seat.online) else None
+
+
+def act(change: Change, command: Act) -> None:
+    seat = change.seat_of(command.player)
+    _current(change, command.hand_id, command.step)
+    try:
+        move(change, seat, parse_action(command.action), "player")
+    except IllegalAction as error:
+        raise Refusal(error.code, error.message) from None
+
+
+def machine_move(change: Change, command: MachineMove) -> None:
+    _current(change, command.hand_id, command.step)
+    if (seat := machine_turn(change.table)) is None:
+        raise Refusal("stale", "托管已经取消了")
+    move(change, seat, command.action, "machine")
+
+
+def _current(change: Change, hand_id: str, step: int) -> Play:
+    play = change.play(hand_id)
+    if step != len(play.hand.moves):
+        raise Refusal("stale", "这一步已经过去了")
+    if play.pause:
+        raise Refusal("paused", "牌局暂停中")
+    return play
+
+
+def move(change: Change, seat: int, action: Action, by: Mover) -> None:
+    assert change.table.play is not None
+    hand = change.table.play.hand.apply(seat, action)
+    change.add(Moved(seat, action, change.timer(0) if hand.turn is None else change.clock(hand.clock), by))
+    if action.type == "play":
+        funding.spend_block_if_due(change)
+    if by == "clock" and change.table.at(seat).misses >= 2:
+        change.add(AutoSet(seat, on=True, by_clock=True))
+
+    if hand.phase == FINISHED:
+        endings.played_out(change)
+    elif hand.phase == REDEAL and change.table.idle_deals >= IDLE_DEALS_BEFORE_STOPPING:
+        change.add(DealingStopped())
+    elif hand.phase == REDEAL:
+        deal(change, hand.next_opener(change.table.opener), hand.why_redealt())
+
+
+def set_auto(change: Change, command: SetAuto) -> None:
+    seat = change.seat_of(command.player)
+    if change.table.at(seat).auto != command.on:
+        change.add(AutoSet(seat, command.on))

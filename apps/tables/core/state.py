@@ -1,0 +1,247 @@
+"""What a table is at one moment. These classes are a stored format: add fields with defaults, rename none."""
+
+from typing import Any, Literal, TypeAlias
+
+from msgspec import Struct
+
+from apps.rules.cards import Cards
+from apps.rules.catalog import GAMES
+from apps.rules.game import Game, Hand
+from apps.rules.options import Value
+from apps.rules.shuffle import Shuffle
+
+Kind: TypeAlias = Literal["friends", "practice", "public"]
+Motion: TypeAlias = Literal["dissolve", "pause"]
+Ending: TypeAlias = Literal["played", "fled", "dissolved"]
+Closure: TypeAlias = Literal["finished", "dissolved", "idle", "abandoned"]
+Parting: TypeAlias = Literal["left", "removed", "fled", "offline", "dozed", "broke"]
+
+IDLE_DEALS_BEFORE_SLEEP = 2
+
+
+class Stored(Struct, frozen=True, omit_defaults=True):
+    pass
+
+
+class Timer(Stored, frozen=True):
+    since: int
+    due: int
+
+    def extended(self, began: int, ended: int, bonus: int) -> "Timer":
+        """Given back the time that it ran in this span. Moving `since` makes a second go change nothing."""
+        if self.since >= ended:
+            return self
+        return Timer(ended, self.due + ended - max(began, self.since) + bonus)
+
+
+class Setup(Stored, frozen=True):
+    """What is fixed when the room is opened."""
+
+    room_id: int
+    code: str
+    kind: Kind
+    game: str
+    hands: int | None = None  # a public table plays on for ever
+    slow: bool = False
+    owner: int | None = None
+    split: bool = False
+    cards_per_block: int = 0
+    kind_id: int | None = None
+
+
+class Terms(Stored, frozen=True):
+    """What a hand is played for. At a public table the operator may change it between hands."""
+
+    name: str
+    options: dict[str, Value]
+    stake: int = 0
+    tax_percent: int = 0
+    min_coins: int = 0
+    bot_level: str | None = None  # None when no bot may fill a seat
+    bot_coins: int = 0  # what the house lets each bot hold
+    withdrawn: bool = False
+
+
+class Person(Stored, frozen=True):
+    id: int  # negative for a bot
+    nickname: str
+    avatar: str = ""
+    bot: str | None = None  # its level
+    network: str = ""  # a keyed hash of the address, only ever compared
+
+
+class Seat(Stored, frozen=True):
+    person: Person
+    points: int = 0
+    coins: int = 0
+    ready: bool = False
+    ready_clock: Timer | None = None
+    entropy: str = ""
+    servers: tuple[str, ...] = ()  # the processes that hold a live socket of this player
+    absence: Timer | None = None
+    auto: bool = False
+    misses: int = 0  # time-outs in a row
+    acted: bool = False  # by their own hand, since the last counted hand
+
+    @property
+    def human(self) -> bool:
+        return self.person.bot is None
+
+    @property
+    def online(self) -> bool:
+        return bool(self.servers) or not self.human
+
+
+class Standing(Stored, frozen=True):
+    person: Person
+    total: int = 0
+    hands: int = 0
+    wins: int = 0
+
+
+class Departure(Stored, frozen=True):
+    player: int
+    seat: int
+    reason: Parting
+
+
+class Pause(Stored, frozen=True):
+    began: int
+    limit: Timer
+
+
+class Play(Stored, frozen=True):
+    """The deal in play. It is never stored: snapshots are taken between hands."""
+
+    id: str
+    hand: Hand
+    shuffle: Shuffle
+    clock: Timer
+    notice: str | None = None
+    pause: Pause | None = None
+
+
+class Vote(Stored, frozen=True):
+    motion: Motion
+    agreed: tuple[int, ...]  # players, the proposer first
+    clock: Timer
+
+
+class Remark(Stored, frozen=True):
+    seat: int
+    phrase: str
+    seq: int
+    at: int
+
+
+class Result(Stored, frozen=True):
+    hand_id: str
+    ending: Ending
+    people: tuple[Person, ...]
+    scores: tuple[int, ...]
+    counted: bool
+    headline: str
+    summary: str
+    arithmetic: tuple[str, ...]
+    board: dict[str, Any]
+    last: dict[str, Any] | None
+    shuffle: Shuffle
+    fled: int | None = None
+    roles: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
+    left: tuple[Cards, ...] = ()
+    exhibits: tuple[tuple[str, Cards], ...] = ()
+    coins: tuple[int, ...] = ()
+    taxes: tuple[int, ...] = ()
+
+
+class Table(Stored, frozen=True):
+    setup: Setup
+    terms: Terms
+    seats: tuple[Seat | None, ...]
+    payers: tuple[int | None, ...]  # whose reserved cards cover each seat's unspent blocks
+    seed: str  # of the hand in play or to come; a secret
+    seq: int = 0
+    play: Play | None = None
+    result: Result | None = None
+    closed: Closure | None = None
+
+    played: int = 0
+    deals: int = 0
+    redeals: int = 0  # deals made from this seed
+    idle_deals: int = 0  # deals since a person last did anything
+    opener: int | None = None
+    blocks_spent: int = 0
+    bots_seated: int = 0
+
+    standings: dict[int, Standing] = {}
+    held: dict[int, Person] = {}  # free seats that wait for somebody who left
+    departures: tuple[Departure, ...] = ()  # the latest few, to tell their sockets why
+    dozers: tuple[int, ...] = ()  # who left the whole last hand to 托管
+    remarks: tuple[Remark, ...] = ()  # each seat's latest, the newest last
+
+    vote: Vote | None = None
+    closing: Timer | None = None
+    fill: Timer | None = None  # until bots take the free seats of a public table
+
+    @property
+    def game(self) -> Game:
+        return GAMES[self.setup.game]
+
+    @property
+    def public(self) -> bool:
+        return self.setup.kind == "public"
+
+    @property
+    def started(self) -> bool:
+        return self.deals > 0
+
+    @property
+    def asleep(self) -> bool:
+        return self.play is None and self.idle_deals >= IDLE_DEALS_BEFORE_SLEEP
+
+    @property
+    def counted(self) -> bool:
+        """Whether scores go to the players' points."""
+        no_bot = all(seat.human for seat in self.occupied.values())
+        return self.public or (self.setup.kind == "friends" and no_bot)
+
+    @property
+    def occupied(self) -> dict[int, Seat]:
+        return {number: seat for number, seat in enumerate(self.seats) if seat}
+
+    @property
+    def humans(self) -> dict[int, Seat]:
+        return {number: seat for number, seat in enumerate(self.seats) if seat and seat.human}
+
+    @property
+    def free_seats(self) -> list[int]:
+        return [number for number, seat in enumerate(self.seats) if seat is None]
+
+    @property
+    def servers(self) -> set[str]:
+        return {server for seat in self.seats if seat for server in seat.servers}
+
+    @property
+    def host(self) -> int | None:
+        """The seat that runs a friends' room: the owner's, or else the first person's."""
+        if self.setup.kind != "friends":
+            return None
+        owners = self.seat_of(self.setup.owner)
+        return next(iter(self.humans), None) if owners is None else owners
+
+    def seat_of(self, player: int | None) -> int | None:
+        for number, seat in enumerate(self.seats):
+            if seat and seat.person.id == player:
+                return number
+        return None
+
+    def at(self, number: int) -> Seat:
+        seat = self.seats[number]
+        assert seat is not None
+        return seat
+
+
+def new_table(setup: Setup, terms: Terms, seed: str) -> Table:
+    nobody = (None,) * GAMES[setup.game].seats
+    return Table(setup, terms, seats=nobody, payers=nobody, seed=seed)

@@ -1,0 +1,117 @@
+"""Between hands: readiness, the clocks of a waiting table, and starting the next hand."""
+
+from apps.rules.shuffle import commitment_to
+from apps.tables.core import funding, playing, seating
+from apps.tables.core.change import Change
+from apps.tables.core.commands import Contribute, Ready
+from apps.tables.core.events import Contributed, Readied, ReadyClockSet, TermsSet, WaitSet
+from apps.tables.core.state import Kind, Table
+
+PATIENCE_SECONDS: dict[Kind, int] = {"friends": 30 * 60, "practice": 10 * 60, "public": 10 * 60}
+
+
+def ready(change: Change, command: Ready) -> None:
+    number = change.seat_of(command.player)
+    change.require_between_hands()
+    _contribute(change, number, command.entropy)
+    if not change.table.at(number).ready or change.table.asleep:
+        change.add(Readied(number))
+
+
+def contribute(change: Change, command: Contribute) -> None:
+    number = change.seat_of(command.player)
+    if change.table.play is None and command.commitment == commitment_to(change.table.seed):
+        _contribute(change, number, command.entropy)
+
+
+def _contribute(change: Change, number: int, entropy: str) -> None:
+    if entropy and entropy != change.table.at(number).entropy:
+        change.add(Contributed(number, entropy))
+
+
+def waiting_for(table: Table) -> str | None:
+    """What keeps the next hand from starting."""
+    seats = table.occupied.values()
+    if table.free_seats:
+        return "players"
+    if not funding.is_paid_for(table):
+        return "cards"
+    if table.asleep:
+        return "wake"
+    if not all(seat.online for seat in seats):
+        return "online"
+    if table.vote or not all(seat.ready for seat in seats):
+        return "ready"
+    return None
+
+
+def carry_on(change: Change) -> None:
+    """After any command between hands: deal if nothing is missing, else see that the right clocks run."""
+    if change.table.public:
+        _apply_terms(change)
+    if change.table.closed:
+        return
+    if waiting_for(change.table) is None:
+        playing.deal(change, change.table.opener)
+    else:
+        _set_ready_clocks(change)
+        _set_table_clocks(change)
+
+
+def _apply_terms(change: Change) -> None:
+    if (terms := change.context.terms) and terms != change.table.terms:
+        change.add(TermsSet(terms))
+    terms = change.table.terms
+    if terms.withdrawn:
+        seating.close(change, "dissolved")
+    for number, seat in change.table.occupied.items():
+        if change.table.closed:
+            return
+        if seat.human and seat.coins < terms.min_coins:
+            seating.stand(change, number, "broke")
+        elif not seat.human and terms.bot_level is None:
+            seating.stand(change, number, "removed")
+
+
+def _set_ready_clocks(change: Change) -> None:
+    table = change.table
+    for number, seat in table.humans.items():
+        if table.public:  # its end also frees the seat of somebody who is gone
+            needed = not (seat.ready and seat.online)
+        else:
+            needed = seat.online and not seat.ready and not table.asleep
+        if needed and not seat.ready_clock:
+            change.add(ReadyClockSet(number, change.clock("ready")))
+        elif seat.ready_clock and seat.ready and not needed:
+            change.add(ReadyClockSet(number, None))
+
+
+def _set_table_clocks(change: Change) -> None:
+    table = change.table
+    newcomer = table.public and len(table.humans) > len(change.before.humans)
+    closing = table.closing
+    if closing is None or newcomer:
+        closing = change.timer(PATIENCE_SECONDS[table.setup.kind])
+    fill = None
+    if table.terms.bot_level and table.free_seats:
+        fill = table.fill or change.timer(change.settings.bot_fill_seconds)
+    if (closing, fill) != (table.closing, table.fill):
+        change.add(WaitSet(closing, fill))
+
+
+def ready_clock_ends(change: Change, number: int) -> None:
+    table, seat = change.table, change.table.at(number)
+    if table.public and not seat.online:
+        seating.stand(change, number, "offline")
+    elif table.public and (table.asleep or seat.person.id in table.dozers):
+        seating.stand(change, number, "dozed")
+    elif seat.online:
+        change.add(Readied(number, by_clock=True))
+    else:
+        change.add(ReadyClockSet(number, None))
+
+
+def fill_with_bots(change: Change) -> None:
+    if level := change.table.terms.bot_level:
+        for number in change.table.free_seats:
+            seating.seat_bot(change, number, level)

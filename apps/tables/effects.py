@@ -1,0 +1,113 @@
+"""What commits together with a table's events: seats, room cards, history and the ledger."""
+
+from datetime import UTC, datetime
+
+from django.db import IntegrityError
+
+from apps.common.refusal import Refusal
+from apps.history.recording import FinishedHand, Participant, record_hand
+from apps.rooms.models import Room
+from apps.rules.records import write_record
+from apps.tables.core import events as e
+from apps.tables.core.change import Change
+from apps.tables.core.evolve import evolve
+from apps.tables.core.state import Result, Table
+from apps.tables.models import Flight, Sitter
+from apps.wallet import room_cards
+from apps.wallet.balances import lock_wallets
+from apps.wallet.ledger import Origin
+from apps.wallet.settlement import pay_hand
+
+_CARD_EVENTS = (e.CardsReserved, e.CardsReleased, e.BlockSpent)
+_WITH_EFFECTS = frozenset({e.Sat, e.Stood, e.HandEnded, e.Closed, *_CARD_EVENTS})
+
+
+def any_in(change: Change) -> bool:
+    return any(type(event) in _WITH_EFFECTS for event in change.events)
+
+
+def perform(change: Change) -> None:
+    """Inside the change's transaction. A Refusal from here undoes it all."""
+    table = change.before
+    origin = Origin(table.setup.room_id, table.setup.code)
+    if any(isinstance(event, _CARD_EVENTS) for event in change.events):
+        payers = {payer for payer in (*table.payers, *change.table.payers) if payer is not None}
+        lock_wallets(payers | {seat.person.id for seat in table.humans.values()})
+    for place, event in enumerate(change.events):
+        if isinstance(event, _CARD_EVENTS):
+            _move_cards(event, f"{origin.room_id}:{change.table.seq}:{place}", origin)
+        elif isinstance(event, e.HandEnded):
+            _settle(table, event.result, change.now)
+        else:
+            _keep_seats(table, event, change.now)
+        table = evolve(table, event)
+
+
+def _move_cards(event: e.CardsReserved | e.CardsReleased | e.BlockSpent, key: str, origin: Origin) -> None:
+    match event:
+        case e.CardsReserved():
+            room_cards.reserve(key, event.payer, event.cards, origin)
+        case e.CardsReleased():
+            room_cards.release(key, event.payer, event.cards, origin)
+        case e.BlockSpent():
+            for payer, cards in event.cards.items():
+                room_cards.spend(f"{key}:{payer}", payer, cards, origin)
+
+
+def _keep_seats(table: Table, event: e.Event, now: int) -> None:
+    room_id = table.setup.room_id
+    match event:
+        case e.Sat() if event.occupant.human:
+            try:
+                Sitter.objects.create(player_id=event.occupant.person.id, room_id=room_id)
+            except IntegrityError:
+                raise Refusal("already_in_room", "你已经在另一个房间里了，请先回去或者退出") from None
+        case e.Stood() if table.at(event.seat).human:
+            Sitter.objects.filter(pk=table.at(event.seat).person.id).delete()
+        case e.Closed():
+            Sitter.objects.filter(room_id=room_id).delete()
+            Room.objects.filter(pk=room_id).update(closed_at=_moment(now))
+
+
+def _settle(table: Table, result: Result, now: int) -> None:
+    assert table.play is not None
+    setup, hand = table.setup, table.play.hand
+    record_hand(
+        FinishedHand(
+            hand_id=result.hand_id,
+            room_id=setup.room_id,
+            room_code=setup.code,
+            room_kind=setup.kind,
+            number=table.played + 1,
+            record=write_record(hand.deal, hand.moves, result.shuffle),
+            ending=result.ending,
+            fled=result.fled,
+            seats=tuple(
+                Participant(None if who.bot else who.id, who.nickname, who.id) for who in result.people
+            ),
+            scores=result.scores,
+            roles=result.roles or ("",) * len(result.people),
+            counted=result.counted,
+            stake=table.terms.stake,
+            tax_percent=table.terms.tax_percent,
+            coins=result.coins,
+            taxes=result.taxes,
+            ended_at=_moment(now),
+        )
+    )
+    if not result.counted:
+        return
+    players = {number: seat.person.id for number, seat in table.humans.items()}
+    pay_hand(
+        Origin(setup.room_id, setup.code, result.hand_id),
+        points={player: result.scores[number] for number, player in players.items()},
+        coins={player: result.coins[number] for number, player in players.items() if result.coins},
+        bots=sum(coins for number, coins in enumerate(result.coins) if number not in players),
+        tax=sum(result.taxes),
+    )
+    if result.fled is not None:
+        Flight.objects.update_or_create(player_id=players[result.fled], defaults={"at": now})
+
+
+def _moment(ms: int) -> datetime:
+    return datetime.fromtimestamp(ms / 1000, UTC)

@@ -1,0 +1,33 @@
+import logging
+import secrets
+from typing import Any
+
+from django.db import InterfaceError, OperationalError
+
+from apps.bots.choice import choose
+from apps.common.jobs import job
+from apps.rules.records import read_record
+from apps.tables import announce, sweep
+
+logger = logging.getLogger(__name__)
+
+THINKING_SECONDS = 2.5  # after this a quicker bot has moved
+
+
+@job("clocks", every=sweep.EVERY_SECONDS, expires=2)
+def sweep_tables() -> None:
+    try:
+        sweep.regular_sweep()
+    except (OperationalError, InterfaceError) as error:
+        logger.warning("No sweep while the database is away: %s", error)
+
+
+@job("bots", expires=THINKING_SECONDS)
+def think(record: dict[str, Any], level: str, server: str = "", question: int = 0) -> dict[str, Any]:
+    """The action of a bot in the seat on turn. It is also posted to `server`, if one is named."""
+    hand = read_record(record).replay()
+    assert hand.turn is not None
+    action = choose(hand.view(hand.turn), level, secrets.randbits(32)).to_json()
+    if server:
+        announce.post(server, {"type": "thought", "question": question, "action": action})
+    return action

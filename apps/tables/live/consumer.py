@@ -1,0 +1,122 @@
+import logging
+import time
+from collections.abc import Awaitable, Callable
+from typing import Any
+
+from channels.consumer import get_handler_name
+from channels.exceptions import StopConsumer
+from channels.generic.websocket import AsyncWebsocketConsumer
+
+from apps.common.refusal import Refusal
+from apps.tables.core.commands import Act
+from apps.tables.live import inbound
+from apps.tables.live import link as links
+from apps.tables.live.database import DatabaseAway
+from apps.tables.live.hub import Hub
+from apps.tables.live.link import Link
+from apps.tables.live.table import LiveTable
+from apps.tables.log import as_json
+
+logger = logging.getLogger(__name__)
+
+_SERVER_RESTARTING = 1012
+
+
+class SeatConsumer(AsyncWebsocketConsumer):
+    """One player's socket at one table (docs/socket.md)."""
+
+    live: LiveTable | None = None
+    link: Link
+
+    def __init__(self, hub: Hub) -> None:
+        super().__init__()
+        self.hub = hub
+        self.frames = inbound.Allowance(1000, per_second=200)
+        self.chatter = inbound.Allowance(120, per_second=5)  # what is not a move could fill the log unbounded
+
+    async def __call__(
+        self, scope: Any, receive: Callable[[], Awaitable[Any]], send: Callable[[Any], Awaitable[None]]
+    ) -> None:
+        """Channels' loop without its channel for each socket, and without its thread hop for each message."""
+        self.scope, self.base_send = scope, send
+        try:
+            while True:
+                message = await receive()
+                await getattr(self, get_handler_name(message))(message)
+        except (StopConsumer, OSError):
+            pass
+        finally:  # `disconnect` is not called for a consumer that raises
+            if self.live:
+                self.link.drop()
+                self.live.part(self.link)
+
+    async def connect(self) -> None:
+        headers = {name.decode("latin-1"): value.decode("latin-1") for name, value in self.scope["headers"]}
+        try:
+            admitted = await self.hub.reads.run(
+                inbound.admit, headers, self.scope["url_route"]["kwargs"]["code"]
+            )
+        except DatabaseAway:
+            await self.accept()  # a refused handshake would tell the page that it has no seat
+            await self.close(links.TRY_LATER)
+            return
+        if admitted is None:
+            await self.close()
+            return
+        identity, table = admitted
+        await self.accept()
+        self.link, self.live = Link(identity, self.base_send), self.hub.adopt(table)
+        try:
+            await self.live.greet(
+                self.link, inbound.contribution_in(self.scope["query_string"], self.link.player)
+            )
+        except Refusal:
+            self.link.close(links.TRY_LATER)
+
+    async def disconnect(self, code: int) -> None:
+        if self.live is None:
+            return
+        self.live.part(self.link)
+        if code == _SERVER_RESTARTING:
+            self.live.unreported = False  # not the player's doing: our lease will lapse, with its grace
+        else:
+            self.hub.start(self.live.report_presence())
+
+    async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
+        if self.live is None:
+            return
+        if self.link.dropped:
+            raise StopConsumer
+        if not self.link.ended:
+            try:
+                await self._hear(self.live, text_data)
+            except Refusal as refusal:
+                self._refuse(refusal)
+            except Exception:
+                logger.exception("A frame failed at table %s", self.live.table.setup.room_id)
+                self._refuse(DatabaseAway())
+
+    async def _hear(self, live: LiveTable, text: str | None) -> None:
+        link, now = self.link, time.monotonic()
+        link.heard_at = now
+        if not self.frames.take(now):
+            self._refuse(_too_fast())
+            link.close(links.TOO_FAST)
+            return
+        if link.silent:
+            link.silent = False
+            await live.report_presence()
+        command = inbound.command_in(text, link.player)
+        if command is None:
+            link.push(f'{{"type":"pong","seq":{live.table.seq}}}')
+        elif isinstance(command, Act) or self.chatter.take(now):
+            await live.submit(command)
+        else:
+            raise _too_fast()
+
+    def _refuse(self, refusal: Refusal) -> None:
+        self.link.push(as_json({"type": "error", "code": refusal.code, "message": refusal.message}))
+
+
+def _too_fast() -> Refusal:
+    return Refusal("too_fast", "操作太快了，请稍等一下", 429)

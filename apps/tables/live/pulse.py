@@ -1,0 +1,156 @@
+"""A server process's regular work: its lease, watching its tables and sockets, and the periodic jobs."""
+
+import asyncio
+import logging
+import time
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from datetime import datetime, timedelta
+from functools import partial
+from typing import Any, NamedTuple
+
+from channels.layers import get_channel_layer
+from django.conf import settings
+from django.utils import timezone
+
+from apps.accounts.identity import revoked_since
+from apps.common.jobs import Job, all_jobs
+from apps.tables import announce, leases, sweep, world
+from apps.tables.core.change import Settings
+from apps.tables.core.commands import Span
+from apps.tables.live import link as links
+from apps.tables.live.database import DatabaseAway, Lane
+from apps.tables.live.hub import Hub
+from apps.tables.live.table import LiveTable
+from apps.tables.models import Head
+
+logger = logging.getLogger(__name__)
+
+_BEAT_OVERDUE_MS = 3_000
+_REVOCATION_OVERLAP = timedelta(seconds=5)
+
+
+class Reading(NamedTuple):
+    settings: Settings
+    outages: tuple[Span, ...]
+    seqs: dict[int, int]  # of the open tables that have a socket here
+    revoked: set[str]
+    taken_at: datetime
+
+
+class Pulse:
+    def __init__(self, hub: Hub) -> None:
+        self._hub = hub
+        self._lane = Lane("pulse", 1)
+        self._sweeps = Lane("sweeps", 1)
+        self._read_at = timezone.now()
+        self._away = False
+
+    async def start(self) -> None:
+        hub = self._hub
+        await self._renew()  # no socket is taken before there is a lease
+        hub.start(_repeat(self._beat, leases.RENEW_SECONDS))
+        hub.start(_repeat(self._watch_sockets, leases.RENEW_SECONDS))
+        if settings.REDIS_URL:
+            hub.start(_repeat(self._listen, 1))
+            hub.start(_repeat(partial(self._sweeps.run, _sweep_if_beat_is_late), sweep.EVERY_SECONDS))
+            return
+        for job in all_jobs():
+            if job.every:
+                hub.start(_repeat(partial(_run_here, job), job.every))
+
+    def stop(self) -> None:
+        self._lane.stop()
+        self._sweeps.stop()
+
+    async def _beat(self) -> None:
+        try:
+            await self._renew()
+        except DatabaseAway as away:
+            if not self._away:
+                logger.warning("The database is away: %s", away.__cause__)
+            self._away = True
+        else:
+            self._away = False
+
+    async def _renew(self) -> None:
+        hub = self._hub
+        reading = await self._lane.run(self._renew_and_read)
+        new_outage = not set(reading.outages) <= set(hub.outages)
+        hub.settings, hub.outages, self._read_at = reading.settings, reading.outages, reading.taken_at
+        for room_id, live in list(hub.tables.items()):
+            for link in live.links if reading.revoked else ():
+                if not reading.revoked.isdisjoint(link.credentials):
+                    link.close(links.SIGNED_OUT)
+            seq = reading.seqs.get(room_id)
+            if live.unused:
+                del hub.tables[room_id]
+            elif live.busy:
+                live.unreported |= new_outage
+            elif live.unreported or new_outage:
+                hub.start(live.report_presence())
+            elif seq is None or seq > live.table.seq:
+                hub.start(live.catch_up_to(seq))
+
+    def _renew_and_read(self) -> Reading:
+        leases.renew(self._hub.id)
+        taken_at = timezone.now()
+        mine = Head.objects.filter(open=True, servers__contains=self._hub.id)
+        return Reading(
+            world.current_settings(),
+            leases.recent_outages(),
+            dict(mine.values_list("pk", "seq")),
+            revoked_since(self._read_at - _REVOCATION_OVERLAP),
+            taken_at,
+        )
+
+    async def _watch_sockets(self) -> None:
+        now = time.monotonic()
+        for live in self._hub.tables.values():
+            _note_silence(live, now)
+
+    async def _listen(self) -> None:
+        hub, layer = self._hub, get_channel_layer()
+        assert layer is not None
+        with suppress(Exception):  # Redis is away: polling carries the tables until it is back
+            while True:
+                message = await layer.receive(announce.channel_of(hub.id))
+                if message["type"] == "thought":
+                    hub.thinker.hear(message["question"], message["action"])
+                elif live := hub.tables.get(message["room_id"]):
+                    hub.start(live.catch_up_to(message["seq"]))
+
+
+def _note_silence(live: LiveTable, now: float) -> None:
+    for link in list(live.links):
+        quiet = now - link.heard_at
+        if quiet > links.FORGOTTEN_SECONDS:
+            link.close(links.SILENT)
+        if link.ended:
+            live.part(link)
+        elif quiet > links.SILENT_SECONDS and not link.silent:
+            link.silent = live.unreported = True
+
+
+def _sweep_if_beat_is_late() -> None:
+    """No table hangs because beat, its worker or Redis is down."""
+    age = sweep.age_ms()
+    if age is None or age > _BEAT_OVERDUE_MS:
+        sweep.sweep()
+
+
+async def _run_here(job: Job[..., Any]) -> None:
+    with suppress(Exception):  # the job has logged it
+        await asyncio.wrap_future(job.here())
+
+
+async def _repeat(work: Callable[[], Awaitable[None]], seconds: float) -> None:
+    while True:
+        due = time.monotonic() + seconds
+        try:
+            await work()
+        except DatabaseAway:
+            pass
+        except Exception:
+            logger.exception("Regular work failed, and will be tried again")
+        await asyncio.sleep(max(0.01, due - time.monotonic()))

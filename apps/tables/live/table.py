@@ -1,0 +1,164 @@
+"""One table as this process has it: a cache of its log, and the sockets that watch it."""
+
+import asyncio
+import time
+from contextlib import suppress
+from typing import TYPE_CHECKING
+
+from apps.common.refusal import Refusal
+from apps.tables import announce, door, effects, log
+from apps.tables.core.change import Change
+from apps.tables.core.commands import Command, Contribute, MachineMove, Presence
+from apps.tables.core.decide import decide
+from apps.tables.core.frames import Frames
+from apps.tables.core.playing import machine_turn
+from apps.tables.core.state import Departure, Play, Table
+from apps.tables.live import link as links
+from apps.tables.live.link import Link
+from apps.tables.world import now_ms
+
+if TYPE_CHECKING:
+    from apps.tables.live.hub import Hub
+
+SOCKETS_PER_SEAT = 4
+_STATES_REPLAYED = 16  # after a longer gap the older ones are of no use to a page
+
+
+class LiveTable:
+    def __init__(self, hub: "Hub", table: Table) -> None:
+        self.table = table
+        self.links: list[Link] = []
+        self.unreported = False  # the log may not say what this process knows of who is online
+        self._hub = hub
+        self._turn_taken: tuple[str, int] | None = None
+        self._lock = asyncio.Lock()
+
+    @property
+    def busy(self) -> bool:
+        return self._lock.locked()
+
+    @property
+    def unused(self) -> bool:
+        return not (self.links or self.unreported or self.busy)
+
+    async def submit(self, command: Command) -> None:
+        """Returns once the change is stored and its frames are queued; raises Refusal."""
+        async with self._lock:
+            await self._submit(command)
+
+    async def _submit(self, command: Command) -> None:
+        hub = self._hub
+        try:
+            change = decide(self.table, command, hub.context())
+        except Refusal:
+            if not await self._catch_up():  # a cache must not refuse what the log would allow
+                raise
+            await self._submit(command)
+            return
+        if not change.events:
+            if await self._catch_up():
+                await self._submit(command)
+        elif _is_plain(change) and await hub.writer.append(log.row_for(change)):
+            self.show(change.table)
+            announce.elsewhere(change)
+        else:
+            self.show(await hub.commits.run(door.submit, self.table.setup.room_id, command, self.table))
+
+    async def catch_up_to(self, seq: int | None) -> None:
+        """The log has reached `seq`, or with None may have moved."""
+        async with self._lock:
+            if seq is None or seq > self.table.seq:
+                await self._catch_up()
+
+    async def _catch_up(self) -> bool:
+        known = self.table
+        for table in (await self._hub.reads.run(log.since, known))[-_STATES_REPLAYED:]:
+            self.show(table)
+        return self.table is not known
+
+    def show(self, table: Table) -> None:
+        """Take on a stored state, if it is news, and send each socket its view."""
+        if table.seq <= self.table.seq:
+            return
+        before, self.table = self.table, table
+        self._send_states()
+        if table.seats is not before.seats and self._logged_here() != self._heard_here():
+            self.unreported = True
+        self._take_machine_turn()
+
+    def _send_states(self) -> None:
+        table = self.table
+        frames = Frames(table, self._hub.settings, now_ms())
+        for link in self.links:
+            if not 0 <= link.shown_seq < table.seq:
+                continue
+            link.shown_seq = table.seq
+            seat = table.seat_of(link.player)
+            link.push(
+                frames.for_departed(self._departure(link.player)) if seat is None else frames.for_seat(seat)
+            )
+            if seat is None or table.closed:
+                link.close(links.DONE)
+
+    def _departure(self, player: int) -> Departure:
+        remembered = (gone for gone in self.table.departures if gone.player == player)
+        return next(remembered, Departure(player, 0, "left"))
+
+    async def greet(self, link: Link, contribution: Contribute | None) -> None:
+        """Add a socket. Its first state shows it online, and is as new as the log was on its arrival."""
+        link.shown_seq = -1  # nothing yet
+        self.links.append(link)
+        mine = [other for other in self.links if other.player == link.player and not other.ended]
+        for oldest in mine[:-SOCKETS_PER_SEAT]:
+            oldest.close(links.REPLACED)
+        if contribution and not self.table.play:
+            with suppress(Refusal):
+                await self.submit(contribution)
+        await self.report_presence()
+        link.shown_seq = 0
+        self._send_states()
+        self._take_machine_turn()
+
+    def part(self, link: Link) -> None:
+        if link in self.links:
+            self.links.remove(link)
+            self.unreported = True
+
+    async def report_presence(self) -> None:
+        """Log who is online here. It names them all, so an old socket's late close changes nothing."""
+        async with self._lock:
+            self.unreported = False
+            try:
+                await self._submit(Presence(self._hub.id, self._heard_here(), self._hub.outages))
+            except BaseException:
+                self.unreported = True
+                raise
+
+    def _heard_here(self) -> frozenset[int]:
+        return frozenset(link.player for link in self.links if not (link.silent or link.ended))
+
+    def _logged_here(self) -> frozenset[int]:
+        here = self._hub.id
+        return frozenset(seat.person.id for seat in self.table.seats if seat and here in seat.servers)
+
+    def _take_machine_turn(self) -> None:
+        """One of a table's servers moves its bots and 托管 seats. If none does, the sweep will."""
+        table, play = self.table, self.table.play
+        seat = machine_turn(table)
+        if play is None or seat is None or min(table.servers, default=None) != self._hub.id:
+            self._turn_taken = None
+        elif self._turn_taken != (turn := (play.id, len(play.hand.moves))):
+            self._turn_taken = turn
+            self._hub.start(self._move_machine(play, table.at(seat).person.bot))
+
+    async def _move_machine(self, play: Play, level: str | None) -> None:
+        due = time.monotonic() + self._hub.settings.bot_delay_ms / 1000
+        action = await self._hub.thinker.action(play.hand, level) if level else play.hand.auto()
+        await asyncio.sleep(due - time.monotonic())
+        await self.submit(MachineMove(play.id, len(play.hand.moves), action))
+
+
+def _is_plain(change: Change) -> bool:
+    """Whether a change touches the log alone. Between hands a public table also needs terms and balances."""
+    needs_books = change.before.public and not (change.before.play and change.table.play)
+    return not (needs_books or effects.any_in(change))

@@ -1,0 +1,35 @@
+import asyncio
+
+from apps.tables import log
+from apps.tables.live.database import Lane
+
+
+class Writer:
+    """Commits together the moves of all tables that came in during its previous commit."""
+
+    def __init__(self, lane: Lane) -> None:
+        self._lane = lane
+        self._waiting: list[tuple[log.Row, asyncio.Future[bool]]] = []
+        self._task: asyncio.Task[None] | None = None
+
+    def append(self, row: log.Row) -> asyncio.Future[bool]:
+        """Resolves to whether the row was stored; False means that its table had moved on."""
+        stored = asyncio.get_running_loop().create_future()
+        self._waiting.append((row, stored))
+        self._task = self._task or asyncio.create_task(self._drain())
+        return stored
+
+    async def _drain(self) -> None:
+        while self._waiting:
+            batch, self._waiting = self._waiting, []
+            try:
+                tables = await self._lane.run(log.append, [row for row, _ in batch])
+            except Exception as error:
+                for _, stored in batch:
+                    if not stored.done():
+                        stored.set_exception(error)
+            else:
+                for row, stored in batch:
+                    if not stored.done():
+                        stored.set_result(row.room_id in tables)
+        self._task = None

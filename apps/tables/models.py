@@ -1,0 +1,92 @@
+"""A table's log and what is kept beside it. Times here are milliseconds since the epoch."""
+
+from django.conf import settings
+from django.db import models
+
+from apps.rooms.models import Room
+
+
+class Head(models.Model):
+    """Where a table's log stands. Every append moves it, and the sweep and the lobby search it."""
+
+    room = models.OneToOneField(Room, models.PROTECT, primary_key=True)
+    seq = models.IntegerField(default=0)
+    snapshot_seq = models.IntegerField(default=0)
+    open = models.BooleanField(default=True)
+    # No index on these three: they change with most moves, and PostgreSQL can then update in place.
+    due_at = models.BigIntegerField(null=True)
+    servers = models.TextField(default="")
+    vacancies = models.SmallIntegerField(default=0)
+
+    class Meta:
+        indexes = [models.Index(fields=["room"], condition=models.Q(open=True), name="open_tables")]
+
+    def __str__(self) -> str:
+        return f"table {self.pk} at {self.seq}"
+
+
+class Entry(models.Model):
+    """The events of one command, as JSON. Between hands it may also hold the table as it stood after them."""
+
+    pk = models.CompositePrimaryKey("room_id", "seq")
+    room_id = models.BigIntegerField()  # no foreign key: its check would be paid on every move
+    seq = models.IntegerField()
+    at = models.BigIntegerField()
+    events = models.TextField()
+    snapshot = models.TextField(default="")
+
+    def __str__(self) -> str:
+        return f"entry {self.seq} of table {self.room_id}"
+
+
+class Sitter(models.Model):
+    """A seated player. Its key is what keeps a player to one room at a time."""
+
+    player = models.OneToOneField(
+        settings.AUTH_USER_MODEL, models.PROTECT, primary_key=True, related_name="+"
+    )
+    room = models.ForeignKey(Room, models.PROTECT)
+
+    def __str__(self) -> str:
+        return f"player {self.pk} in room {self.room_id}"
+
+
+class Flight(models.Model):
+    """A player's latest flight from a counted hand, which bars the public tables for a while."""
+
+    player = models.OneToOneField(
+        settings.AUTH_USER_MODEL, models.CASCADE, primary_key=True, related_name="+"
+    )
+    at = models.BigIntegerField()
+
+    def __str__(self) -> str:
+        return f"player {self.pk} fled at {self.at}"
+
+
+class Lease(models.Model):
+    """When a server process was last known to be up."""
+
+    server = models.CharField(max_length=16, primary_key=True)
+    renewed_at = models.BigIntegerField()
+
+    def __str__(self) -> str:
+        return f"lease of {self.server}"
+
+
+class Outage(models.Model):
+    """A span in which no server held a live lease."""
+
+    began = models.BigIntegerField(primary_key=True)
+    ended = models.BigIntegerField(db_index=True)
+
+    def __str__(self) -> str:
+        return f"outage of {self.ended - self.began} ms"
+
+
+class Sweep(models.Model):
+    """One row: when the regular sweep last ran."""
+
+    at = models.BigIntegerField()
+
+    def __str__(self) -> str:
+        return f"sweep at {self.at}"

@@ -1,0 +1,57 @@
+"""Opening tables and taking seats, for callers outside a socket."""
+
+from collections.abc import Sequence
+
+from django.db import transaction
+from django.utils.crypto import salted_hmac
+
+from apps.accounts.models import Player
+from apps.common.refusal import Refusal
+from apps.rooms.codes import save_with_code
+from apps.rooms.models import Room
+from apps.tables import door, world
+from apps.tables.core.commands import Open, Sit
+from apps.tables.core.state import Kind, Person, Setup, Table, Terms, new_table
+from apps.tables.models import Head, Sitter
+from apps.wallet.balances import balances_of
+
+_KINDS: dict[str, Kind] = {"friends": "friends", "practice": "practice", "public": "public"}
+
+
+def room_code_of(player_id: int) -> str | None:
+    return Sitter.objects.filter(pk=player_id).values_list("room__code", flat=True).first()
+
+
+def require_unseated(player_id: int) -> None:
+    """A kinder word than the constraint's, which settles any race."""
+    if code := room_code_of(player_id):
+        raise Refusal("already_in_room", f"你还在房间 {code} 里，请先回去或者退出")
+
+
+def arrival(player: Player, address: str) -> Sit:
+    balances = balances_of(player.pk)
+    network = salted_hmac("seat network", address).hexdigest()[:12]
+    person = Person(player.pk, player.nickname, player.avatar_url, network=network)
+    return Sit(person, balances.points, balances.coins)
+
+
+@transaction.atomic
+def open_table(room: Room, first: Sit | None, bots: Sequence[str] = ()) -> Table:
+    """Save a new room under a fresh code, with its table, its first player and its cards reserved."""
+    save_with_code(room)
+    Head.objects.create(room=room)
+    setup = Setup(
+        room_id=room.pk,
+        code=room.code,
+        kind=_KINDS[room.kind],
+        game=room.game,
+        hands=room.hands,
+        slow=room.pace == Room.Pace.SLOW,
+        owner=room.owner_id,
+        split=room.payer == Room.Payer.SPLIT,
+        cards_per_block=room.cards_per_block,
+        kind_id=room.table_kind_id,
+    )
+    kind = room.table_kind
+    terms = world.terms_of(kind, room.game) if kind else Terms(str(room.get_kind_display()), room.options)
+    return door.submit(room.pk, Open(first, tuple(bots)), known=new_table(setup, terms, world.new_seed()))

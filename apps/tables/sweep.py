@@ -1,0 +1,64 @@
+"""Firing the stored deadlines of all tables."""
+
+import logging
+
+from django.db import InterfaceError, OperationalError
+from django.db.models import Q
+
+from apps.tables import door, leases
+from apps.tables.core.commands import Tick
+from apps.tables.core.presence import LEASE_MS
+from apps.tables.models import Head, Lease, Sweep
+from apps.tables.world import now_ms
+
+logger = logging.getLogger(__name__)
+
+EVERY_SECONDS = 0.5
+_BROKEN_TABLE_REST_MS = 30_000
+_TICK_KEEPS_MS = 500
+
+
+def sweep() -> None:
+    tick, now = _tick(), now_ms()
+    lapsed = [server for server, renewed in tick.leases.items() if now - renewed > LEASE_MS]
+    if len(lapsed) == len(tick.leases):
+        return  # nobody can play, so no clock may run out
+    wanted = Q(due_at__lte=max(tick.leases.values()))
+    for server in lapsed:
+        wanted |= Q(servers__contains=server)
+
+    read_at = now
+    for room_id in Head.objects.filter(wanted, open=True).order_by("due_at").values_list("pk", flat=True):
+        if now_ms() - read_at > _TICK_KEEPS_MS:  # in a long sweep, old leases would look lapsed
+            tick, read_at = _tick(), now_ms()
+        _visit(room_id, tick)
+    if lapsed:
+        Lease.objects.filter(pk__in=lapsed, renewed_at__lt=now - LEASE_MS).delete()
+
+
+def _tick() -> Tick:
+    # In this order: a lease that ended an outage must not be seen without it.
+    renewals = dict(Lease.objects.values_list("server", "renewed_at"))
+    return Tick(renewals, leases.recent_outages())
+
+
+def _visit(room_id: int, tick: Tick) -> None:
+    try:
+        door.submit(room_id, tick)
+    except (OperationalError, InterfaceError):
+        raise
+    except Exception:
+        logger.exception("Table %s is broken; the sweep will try it again later", room_id)
+        Head.objects.filter(pk=room_id).update(due_at=now_ms() + _BROKEN_TABLE_REST_MS)
+
+
+def regular_sweep() -> None:
+    """The sweep whose age the health check reports."""
+    if not Sweep.objects.update(at=now_ms()):
+        Sweep.objects.bulk_create([Sweep(id=1, at=now_ms())], ignore_conflicts=True)
+    sweep()
+
+
+def age_ms() -> int | None:
+    at = Sweep.objects.values_list("at", flat=True).first()
+    return None if at is None else now_ms() - at

@@ -1,0 +1,59 @@
+"""What the pure table is told of the world: the time, the operator's settings, terms and balances."""
+
+import secrets
+import time
+
+import msgspec
+
+from apps.policy.current import policy
+from apps.rooms.models import TableKind
+from apps.rules.catalog import GAMES
+from apps.rules.options import complete
+from apps.tables.core.change import Context, Settings
+from apps.tables.core.state import Table, Terms
+from apps.wallet.balances import lock_coins
+from apps.wallet.settlement import bot_loss_today
+
+_BOT_PURSE_IN_STAKES = 100  # more than any hand can cost a seat
+
+
+def now_ms() -> int:
+    return time.time_ns() // 1_000_000
+
+
+def new_seed() -> str:
+    return secrets.token_hex(32)
+
+
+def current_settings() -> Settings:
+    return msgspec.convert(policy(), Settings, from_attributes=True)
+
+
+def context_for(table: Table) -> Context:
+    """Call it inside the transaction: at a public table it locks the players' balances."""
+    if table.setup.kind_id is None or table.closed:
+        return Context(now_ms(), current_settings(), new_seed)
+    terms = terms_of(TableKind.objects.get(pk=table.setup.kind_id), table.setup.game)
+    coins = lock_coins(seat.person.id for seat in table.humans.values())
+    return Context(now_ms(), current_settings(), new_seed, terms, coins)
+
+
+def terms_of(kind: TableKind, game_id: str) -> Terms:
+    """The terms of a table that plays this game under this kind."""
+    game, withdrawn = GAMES[game_id], not kind.enabled or kind.game != game_id
+    bots, purse = kind.bots, 0
+    if bots and kind.stake:
+        # However the next hand goes, this table's bots cannot lose more than is left of the day's limit.
+        left_today = policy().bot_daily_loss - bot_loss_today()
+        purse = min(_BOT_PURSE_IN_STAKES * kind.stake, left_today // (game.seats - 1))
+        bots = purse >= min(kind.min_coins, _BOT_PURSE_IN_STAKES * kind.stake)
+    return Terms(
+        name=kind.name,
+        options=complete(game.options, {} if withdrawn else kind.options),
+        stake=kind.stake,
+        tax_percent=kind.tax_percent if kind.stake else 0,
+        min_coins=kind.min_coins,
+        bot_level=kind.bot_level if bots else None,
+        bot_coins=purse if bots else 0,
+        withdrawn=withdrawn,
+    )
