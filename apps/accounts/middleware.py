@@ -5,6 +5,8 @@ from django.middleware.csrf import get_token
 from django.utils import timezone
 from django.utils.deprecation import MiddlewareMixin
 
+OPERATOR_SESSION_SECONDS = 12 * 3600  # it can move money, and has a password to come back with
+
 
 class StaySignedInMiddleware(MiddlewareMixin):
     """Renews a player's cookies on the first page of each day, so that a sign-in lasts while it is used."""
@@ -15,5 +17,6 @@ class StaySignedInMiddleware(MiddlewareMixin):
             today = timezone.localdate().isoformat()
             if request.session.get("renewed") != today or settings.CSRF_COOKIE_NAME not in request.COOKIES:
                 request.session["renewed"] = today
+                request.session.set_expiry(OPERATOR_SESSION_SECONDS if request.user.is_staff else None)
                 get_token(request)
         return response

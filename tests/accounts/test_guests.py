@@ -155,6 +155,11 @@ def test_a_visit_renews_the_sign_in_once_a_day(cookie_jar):
     assert "sessionid" not in cookie_jar.get("/rules").cookies
 
 
+def test_an_operators_session_is_short(client):
+    client.force_login(Player.objects.create_superuser("boss", "a good password"))
+    assert client.get("/admin/").cookies["sessionid"]["max-age"] == 12 * 3600
+
+
 def test_a_visitor_is_given_no_session(client):
     client.get("/welcome")
     assert not Session.objects.exists()
