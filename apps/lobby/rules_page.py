@@ -13,6 +13,9 @@ from apps.policy.current import policy
 from apps.rules.catalog import GAMES
 from apps.rules.game import Game
 from apps.rules.options import Options, Value
+from apps.tables.core.change import SLOW_PACE
+
+_CLOCKS = ("ready", "bid", "bury", "trump", "play", "disconnect")
 
 
 @require_safe
@@ -20,22 +23,23 @@ def rules(request: HttpRequest, game_id: str = next(iter(GAMES))) -> HttpRespons
     if (game := GAMES.get(game_id)) is None:
         raise Http404
     options = _chosen(game, request.GET.dict())
-    back = local_path(request.GET.get("back"))
+    back, slow = local_path(request.GET.get("back")), request.GET.get("pace") == "slow"
+    room: Options = {"back": back, "pace": "slow" if slow else "normal"}
     context = {
         "game": game,
         "options": options,
         "changed": {option.key: options[option.key] != option.default for option in game.options},
         "back": back,
         "policy": policy(),
-        "games": [(other, rules_address(other, {}, back)) for other in GAMES.values()],
-        "choices": _choices(game, options, back),
+        "clocks": {name: getattr(policy(), f"clock_{name}") * (SLOW_PACE if slow else 1) for name in _CLOCKS},
+        "games": [(other, rules_address(other, room)) for other in GAMES.values()],
+        "choices": _choices(game, {**options, **room}),
     }
     return render(request, f"lobby/rules/{game.family}.html", context)
 
 
-def rules_address(game: Game, options: Options, back: str) -> str:
-    query = {key: _spelling(value) for key, value in options.items()}
-    return f"/rules/{game.id}?{urlencode({**query, 'back': back})}"
+def rules_address(game: Game, query: Options) -> str:
+    return f"/rules/{game.id}?{urlencode({key: _spelling(value) for key, value in query.items()})}"
 
 
 def _chosen(game: Game, query: Mapping[str, object]) -> dict[str, Value]:
@@ -50,7 +54,7 @@ def _chosen(game: Game, query: Mapping[str, object]) -> dict[str, Value]:
     return chosen
 
 
-def _choices(game: Game, options: Options, back: str) -> list[tuple[str, list[dict[str, object]]]]:
+def _choices(game: Game, query: Options) -> list[tuple[str, list[dict[str, object]]]]:
     """Each option's label and values, with the address of the rules under that value."""
     return [
         (
@@ -58,8 +62,8 @@ def _choices(game: Game, options: Options, back: str) -> list[tuple[str, list[di
             [
                 {
                     "wording": wording,
-                    "chosen": value == options[option.key],
-                    "address": rules_address(game, {**options, option.key: value}, back),
+                    "chosen": value == query[option.key],
+                    "address": rules_address(game, {**query, option.key: value}),
                 }
                 for value, wording in option.choices
             ],
@@ -69,4 +73,4 @@ def _choices(game: Game, options: Options, back: str) -> list[tuple[str, list[di
 
 
 def _spelling(value: Value) -> str:
-    return str(value).lower()
+    return str(value).lower() if isinstance(value, bool) else str(value)

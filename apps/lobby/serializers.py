@@ -46,10 +46,15 @@ class AdviceSerializer(serializers.Serializer[None]):
 
 class TableKindSerializer(serializers.ModelSerializer[TableKind]):
     tax_percent = serializers.SerializerMethodField()
+    variations = serializers.SerializerMethodField(help_text="The house rules that are not the usual ones.")
 
     class Meta:
         model = TableKind
-        fields = ["id", "game", "name", "stake", "tax_percent", "min_coins", "options", "bots"]
+        fields = ["id", "game", "name", "stake", "tax_percent", "min_coins", "options", "variations", "bots"]
 
     def get_tax_percent(self, kind: TableKind) -> int:
         return kind.tax_percent if kind.stake else 0
+
+    def get_variations(self, kind: TableKind) -> list[str]:
+        game = GAMES[kind.game]
+        return [rule for rule in game.house_rules(kind.options) if rule not in game.house_rules({})]

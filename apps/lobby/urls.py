@@ -1,6 +1,7 @@
 from django.urls import path
 
 from apps.lobby import api as routes
+from apps.lobby import pages as views
 from apps.lobby import room_page, rules_page
 
 api = [
@@ -15,6 +16,10 @@ api = [
     path("lobby/<int:kind_id>/join", routes.join_public_table),
 ]
 pages = [
+    path("", views.home),
+    path("create", views.create),
+    path("join", views.join),
+    path("me", views.me),
     path("r/<str:code>", room_page.room_page),
     path("rules", rules_page.rules),
     path("rules/<str:game_id>", rules_page.rules),

@@ -13,7 +13,7 @@ pytestmark = pytest.mark.django_db
 
 def rules(client, game_id, **options):
     """The rules themselves, without the links that switch game and options."""
-    page = client.get(rules_address(GAMES[game_id], options, "/"))
+    page = client.get(rules_address(GAMES[game_id], options))
     assert page.status_code == 200
     return page.text.partition("</nav>")[2].partition('id="options"')[0]
 
@@ -44,6 +44,12 @@ def test_clocks_and_penalties_are_the_operators(client, set_policy):
         assert words in page
     set_policy(flee_min_points=41)
     assert "每次扣 <b>41</b>" in rules(client, "hongsan6")
+
+
+def test_a_slow_room_sees_its_own_clocks(client):
+    page = client.get("/rules/sandayi?pace=slow").text
+    assert "<td>扣底</td><td>135 秒" in page
+    assert "540 秒内回来" in page
 
 
 def test_the_way_back_survives_switching_an_option_and_stays_on_the_site(client):

@@ -3,6 +3,8 @@ import { el, findAll } from "./dom.js";
 /** @typedef {import("./dom.js").Child} Child */
 /** @typedef {{ element: HTMLElement, close: () => void }} Sheet */
 
+// For this long a sheet takes no taps, so that the second half of a double tap neither answers nor closes it.
+const OPENING_MS = 300;
 const FOCUSABLE = "a[href], button:not(:disabled), input:not(:disabled), select, summary, [tabindex='0']";
 
 /** @type {HTMLElement[]} the open sheets' backdrops, the topmost last */
@@ -30,7 +32,7 @@ export function openSheet({ title, content, dismissible = true, onClose }) {
     ),
     el("div", { class: "stack" }, content),
   );
-  const backdrop = el("div", { class: "backdrop" }, element);
+  const backdrop = el("div", { class: "backdrop opening" }, element);
 
   function close() {
     if (!open.includes(backdrop)) return;
@@ -42,14 +44,14 @@ export function openSheet({ title, content, dismissible = true, onClose }) {
   }
 
   backdrop.addEventListener("click", (event) => {
-    // The second tap of a double tap on the opener must not close what the first one opened.
-    if (dismissible && event.target === backdrop && event.detail < 2) close();
+    if (dismissible && event.target === backdrop && !backdrop.classList.contains("opening")) close();
   });
   backdrop.addEventListener("keydown", (event) => {
     event.stopPropagation();
     if (event.key === "Escape" && dismissible) close();
     if (event.key === "Tab") keepFocusWithin(element, event);
   });
+  setTimeout(() => backdrop.classList.remove("opening"), OPENING_MS);
   open.push(backdrop);
   document.body.append(backdrop);
   (findAll("[autofocus]", element)[0] || element).focus();

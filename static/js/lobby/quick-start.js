@@ -16,7 +16,7 @@ import { takeSeat } from "./seating.js";
  * @property {number} stake
  * @property {number} tax_percent
  * @property {number} min_coins
- * @property {string[]} house_rules
+ * @property {string[]} variations
  */
 
 /** @type {Record<string, string>} */
@@ -70,7 +70,7 @@ function offerTables(title, tables, note) {
 function tableOption(table) {
   const terms = table.stake ? [`${grouped(table.min_coins)} 金币入场 · 税 ${table.tax_percent}%`] : [];
   const name = table.stake ? `${table.name} · 底注 ${grouped(table.stake)}` : table.name;
-  const details = [...terms, table.house_rules.join("；") || "标准玩法"];
+  const details = [...terms, table.variations.join("；") || "标准玩法"];
   const affordable = pageData("coins") >= table.min_coins;
   return option(name, details, affordable ? "入座" : "", () => takeSeat(`lobby/${table.id}/join`));
 }

@@ -1,5 +1,6 @@
 import { leaveFor } from "../common/acting.js";
-import { get, post } from "../common/api.js";
+import { Refusal, post } from "../common/api.js";
+import { ask } from "../common/sheet.js";
 
 /**
  * Asks for a seat and goes to it.
@@ -7,13 +8,14 @@ import { get, post } from "../common/api.js";
  * @param {object} [body]
  */
 export async function takeSeat(route, body) {
-  const { code } = await post(route, body).catch(async (refusal) => {
-    // The seat may have been given and only the answer lost.
-    const me = refusal.code === "offline" && (await get("me"));
-    if (me && me.room) return { code: me.room };
-    throw refusal;
-  });
-  await leaveFor(`/r/${code}`);
+  try {
+    const { code } = await post(route, body);
+    await leaveFor(`/r/${code}`);
+  } catch (error) {
+    // Seated in another tab, or by an earlier tap whose answer was lost.
+    if (!(error instanceof Refusal && error.code === "already_in_room")) throw error;
+    if (await ask({ title: "你还在一桌上", message: error.message, yes: "回到那桌" })) await leaveFor("/");
+  }
 }
 
 /** A page that comes back from the browser's memory shows old balances and a busy button. */

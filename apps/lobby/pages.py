@@ -1,0 +1,81 @@
+"""The pages around the table. They show; every change goes through the API."""
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_safe
+
+from apps.accounts.access import player_of, player_required
+from apps.accounts.models import Player
+from apps.accounts.pages import welcome
+from apps.bots.choice import LEVELS
+from apps.history.matches import last_match
+from apps.rooms.blocks import HANDS_PER_BLOCK, MATCH_LENGTHS
+from apps.rooms.prices import price
+from apps.rules.catalog import GAMES
+from apps.rules.game import Game
+from apps.tables.core.change import SLOW_PACE
+from apps.tables.seating import room_code_of
+from apps.wallet import relief
+from apps.wallet.balances import balances_of
+from apps.wallet.levels import all_levels, progress_of
+
+
+@require_safe
+def home(request: HttpRequest) -> HttpResponse:
+    player = request.user
+    if not isinstance(player, Player):
+        return welcome(request)
+    if code := room_code_of(player.pk):
+        return redirect(f"/r/{code}")
+    context = {
+        **_standing(player),
+        "games": GAMES.values(),
+        "bot_levels": LEVELS,
+        "last_match": last_match(player.pk),
+        "relief": relief.offer(player),
+    }
+    return render(request, "lobby/home.html", context)
+
+
+@require_safe
+@player_required
+def create(request: HttpRequest) -> HttpResponse:
+    player = player_of(request)
+    if code := room_code_of(player.pk):
+        return redirect(f"/r/{code}")
+    context = {
+        "games": GAMES.values(),
+        "lengths": MATCH_LENGTHS,
+        "hands_per_block": HANDS_PER_BLOCK,
+        "slow_pace": SLOW_PACE,
+        "offer": {
+            "cards": balances_of(player.pk).cards,
+            "games": {game.id: _offer(game) for game in GAMES.values()},
+        },
+    }
+    return render(request, "lobby/create.html", context)
+
+
+@require_safe
+def join(request: HttpRequest) -> HttpResponse:
+    return render(request, "lobby/join.html")
+
+
+@require_safe
+@player_required
+def me(request: HttpRequest) -> HttpResponse:
+    return render(request, "lobby/me.html", {**_standing(player_of(request)), "levels": all_levels()})
+
+
+def _standing(player: Player) -> dict[str, object]:
+    balances = balances_of(player.pk)
+    return {"balances": balances, "progress": progress_of(balances.points)}
+
+
+def _offer(game: Game) -> dict[str, object]:
+    return {
+        "seats": game.seats,
+        "prices": {hands: price(game.id, hands) for hands in MATCH_LENGTHS},
+        "options": {option.key: [value for value, _ in option.choices] for option in game.options},
+        "presets": [dict(preset.values) for preset in game.presets],
+    }
