@@ -9,6 +9,7 @@ import statistics
 import sys
 import time
 from contextlib import ExitStack
+from datetime import timedelta
 
 import django
 
@@ -27,7 +28,7 @@ WITH legs (account, seat, unit, amount) AS (VALUES
     ('player', 3, 'coins', 10), ('bots', NULL, 'coins', -53), ('tax', NULL, 'coins', 2),
     ('remainder', NULL, 'coins', 1))
 SELECT id, account, MOD(id - 1, {PLAYERS // 3}) * 3 + seat, unit, amount,
-    amount * ((id - 1) / {PLAYERS // 3} + 1) + 0 * seat, created_at
+    amount * ((id - 1) / {PLAYERS // 3} + 1) + 0 * seat, %s
 FROM wallet_transfer, legs ORDER BY id
 """
 
@@ -35,6 +36,7 @@ FROM wallet_transfer, legs ORDER BY id
 def fill() -> None:
     from django.db import connection
     from django.db.models import Sum
+    from django.utils import timezone
 
     from apps.accounts.models import Player
     from apps.wallet.models import Entry, Transfer, Wallet
@@ -42,7 +44,9 @@ def fill() -> None:
     Player.objects.bulk_create(Player(nickname="玩家") for _ in range(PLAYERS))
     Transfer.objects.bulk_create((Transfer(kind="hand", key=f"1-{n}") for n in range(HANDS)), 5000)
     with connection.cursor() as cursor:
-        cursor.execute(FILL)
+        cursor.execute(
+            FILL, [connection.ops.adapt_datetimefield_value(timezone.now() - timedelta(minutes=10))]
+        )
         if connection.vendor == "postgresql":
             cursor.execute("VACUUM ANALYZE")  # as autovacuum would have
     for player in Player.objects.all():

@@ -1,13 +1,16 @@
 """What a hand does to the ledger."""
 
 from collections.abc import Mapping
-from datetime import datetime, time
+from datetime import datetime, timedelta
+from functools import lru_cache
 
 from django.db.models import Sum
 from django.utils import timezone
 
 from apps.wallet.ledger import LedgerError, Leg, Origin, post
 from apps.wallet.models import Account, Entry, Kind, Unit
+
+_SETTLED_AFTER = timedelta(minutes=5)
 
 
 def pay_hand(
@@ -32,8 +35,21 @@ def pay_hand(
 
 
 def bot_loss_today() -> int:
-    """The coins that the bots have lost since midnight in Beijing, less those they have won."""
-    midnight = timezone.make_aware(datetime.combine(timezone.localdate(), time.min))
-    today = Entry.objects.filter(player=None, account=Account.BOTS, unit=Unit.COINS, created_at__gte=midnight)
-    net: int = today.aggregate(net=Sum("amount", default=0))["net"]
-    return max(0, -net)
+    """The coins that the bots have lost since midnight in Beijing, less those they have won.
+
+    Entries a few minutes old are all committed and cannot change, so only the newest are summed each time.
+    """
+    now = timezone.localtime()
+    midnight = now.replace(hour=0, minute=0, second=0, microsecond=0)
+    settled = max(midnight, now - (now - midnight) % _SETTLED_AFTER - _SETTLED_AFTER)
+    return max(0, -_settled_bots_net(midnight, settled) - _bots_net(created_at__gte=settled))
+
+
+@lru_cache(maxsize=1)
+def _settled_bots_net(start: datetime, end: datetime) -> int:
+    return _bots_net(created_at__gte=start, created_at__lt=end)
+
+
+def _bots_net(**period: datetime) -> int:
+    entries = Entry.objects.filter(player=None, account=Account.BOTS, unit=Unit.COINS, **period)
+    return int(entries.aggregate(net=Sum("amount", default=0))["net"])

@@ -6,7 +6,7 @@ from django.db import connection
 
 from apps.common.database import snapshot
 from apps.history.models import Part, PlayedHand
-from apps.wallet import purchases
+from apps.wallet import purchases, room_cards
 from apps.wallet.ledger import Origin, between, post
 from apps.wallet.models import Account, Entry, Kind, Transfer, Unit, Wallet
 from apps.wallet.settlement import pay_hand
@@ -74,6 +74,7 @@ TAMPERING = {
     "+4 coins for tax": lambda: Part.objects.update(tax=1),
     "but +0 in the ledger": lambda: recorded([player_with()], room_id=2),
     "pays hand 1-0, which is not in the history": pay_again,
+    "open rooms hold 0": lambda: room_cards.reserve("seat", player_with(cards=1).pk, 1, Origin()),
     "which refuses DELETE, is missing": lambda: None,
 }
 

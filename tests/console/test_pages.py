@@ -9,6 +9,7 @@ from django.urls import reverse
 import apps.console
 from apps.common.models import Change
 from apps.common.trail import record_change
+from apps.rooms.models import Room
 from apps.wallet.models import Entry
 from tests.console.desk import words_of
 from tests.history.hands import recorded
@@ -32,6 +33,7 @@ def addresses(request):
 def test_every_page_opens_in_chinese_and_loads_nothing_from_elsewhere(boss, make_player):
     record_change(boss.operator, "封禁", player := make_player(), {"状态": "正常"}, {"状态": "已封禁"})
     recorded([player])
+    Room.objects.create(code="123456", kind="friends", game="sandayi", options={}, owner=player)
     english = {}
     for address in addresses(boss.get("/admin/").wsgi_request):
         page = boss.get(address, follow=True)

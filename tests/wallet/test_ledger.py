@@ -146,6 +146,10 @@ def test_the_bots_loss_is_net_never_negative_and_starts_again_at_midnight_in_bei
         assert bot_loss_today() == 0
         pay_hand(hand(3), {}, {me: 100}, bots=-100, tax=0)
         assert bot_loss_today() == 70
+    for number, minute in enumerate([4, 5, 10, 11, 59], start=1):  # across the sums that are kept
+        with at(16, minute):
+            pay_hand(hand(3 + number), {}, {me: 1}, bots=-1, tax=0)
+            assert bot_loss_today() == 70 + number
 
 
 @pytest.mark.parametrize("field", ["coins", "cards", "reserved"])

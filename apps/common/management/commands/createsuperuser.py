@@ -1,5 +1,6 @@
 from typing import Any
 
+from django.contrib.auth import get_user_model
 from django.contrib.auth.management.commands import createsuperuser
 
 from apps.common.database import migrate_if_needed
@@ -12,7 +13,7 @@ class Command(createsuperuser.Command):
 
     def handle(self, *args: Any, **options: Any) -> None:
         migrate_if_needed()
-        superusers = self.UserModel._default_manager.filter(is_superuser=True)
+        superusers = get_user_model().objects.filter(is_superuser=True)
         known = list(superusers.values_list("pk", flat=True))
         super().handle(*args, **options)
         for created in superusers.exclude(pk__in=known):
