@@ -1,0 +1,99 @@
+/** What my turn offers in 捉红三. All of it is read from the server's legal actions. */
+
+import { cardRow } from "../../cards/card.js";
+import { el } from "../../common/dom.js";
+import { nameAt } from "../../table/seating.js";
+import { DECLARATIONS } from "./board.js";
+
+/** @typedef {import("../../table/types.js").GameModule} Game */
+/** @typedef {import("../../table/types.js").Action} Action */
+/** @typedef {import("../../table/types.js").Button} Button */
+
+/**
+ * The button for 亮3 or 扎股. Which cards to show is asked afterwards, and only if there is a choice.
+ * @param {Action[]} ways
+ * @returns {Button}
+ */
+function declaration(ways) {
+  const [{ type }] = ways;
+  const label = DECLARATIONS[type];
+  if (ways.length === 1) return { label, action: ways[0], primary: true };
+  const text = type === "stake" ? "要不要亮黑3？每张多算 1 分" : "亮哪几张？";
+  const answers = ways.map((action) => ({
+    label: action.cards && action.cards.length ? cardRow(action.cards) : "不亮黑3",
+    action,
+  }));
+  return { label, question: { text, answers }, primary: true };
+}
+
+/** @type {Game["choice"]} */
+function declare({ legal }) {
+  const ways = legal.filter(({ type }) => type === "show" || type === "stake");
+  const concede = legal.find(({ type }) => type === "concede");
+  const giveUp = { text: "认输要给每家 1 分", answers: [{ label: "确定认输", action: concede, primary: true }] };
+  return {
+    prompt: [ways[0].type === "show" ? "你有红3，是3家：要不要亮3？" : "你没有红3，是股家：要不要扎股？"],
+    buttons: [
+      { label: DECLARATIONS.pass, role: "pass", action: { type: "pass" } },
+      ...(concede ? [{ label: "认输", question: giveUp }] : []),
+      "clock",
+      declaration(ways),
+    ],
+  };
+}
+
+/**
+ * @param {import("../../table/types.js").State} state
+ * @param {boolean} canBeat
+ */
+function promptOf(state, canBeat) {
+  const { standing, heir } = state.board;
+  if (!standing) return ["该你先出牌"];
+  const [owner, play] = [nameAt(state, standing.seat), el("b", {}, standing.name)];
+  if (heir === state.seat) return canBeat ? [`${owner}出完了：压过`, play, "或者接风"] : [`${owner}出完了，你可以接风`];
+  if (heir !== null) return canBeat ? [`${nameAt(state, heir)}要接风：让，还是压过`, play] : ["管不上", play, "只能让风"];
+  return canBeat ? [`该你了：压过${owner}的`, play] : [`管不上${owner}的`, play];
+}
+
+/** @type {Game["choice"]} */
+function play(state, cards) {
+  const { legal, board, seat } = state;
+  const plays = legal.flatMap((action) => (action.cards ? [action.cards] : []));
+  const yielding = board.heir !== null && board.heir !== seat;
+  return {
+    prompt: promptOf(state, plays.length > 0),
+    buttons: [
+      {
+        label: board.heir === seat ? "接风" : yielding ? "让" : "不要",
+        role: "pass",
+        action: { type: "pass" },
+        primary: !plays.length,
+        disabled: plays.length === legal.length,
+      },
+      { label: "提示", role: "hint", disabled: !plays.length },
+      "clock",
+      {
+        label: yielding ? "不让" : "出牌",
+        role: "play",
+        action: { type: "play", cards },
+        primary: true,
+        disabled: !plays.length,
+        lacking: cards.length ? undefined : "先点要出的牌",
+      },
+    ],
+    playable: [...plays, ...state.private.leads],
+  };
+}
+
+/** @type {Game["choice"]} */
+export const choice = (state, selected) => (state.phase === "declare" ? declare : play)(state, selected);
+
+/** @type {Game["picksOne"]} */
+export const picksOne = () => false;
+
+/** @type {Game["awaited"]} */
+export function awaited(state) {
+  const name = nameAt(state, state.turn);
+  if (state.phase === "declare") return [`等${name}说话`];
+  return [state.board.heir === state.seat ? `等${name}让风，你可以先选好牌` : `等${name}出牌`];
+}

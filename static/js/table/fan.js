@@ -1,0 +1,77 @@
+/** My cards, spread along the bottom of the stage. picking.js makes them answer to fingers and keys. */
+
+import { cardElement } from "../cards/card.js";
+import { largePrint } from "../cards/deck.js";
+import { cardName } from "../cards/names.js";
+import { el } from "../common/dom.js";
+import { redraw } from "./redraw.js";
+
+// In card widths: the strip that keeps a card's index readable, and how far a second row lies below the first.
+const NORMAL = { strip: 0.37, drop: 1.06 };
+const LARGE = { strip: 0.52, drop: 1.2 };
+const WIDEST_STRIP = 0.7;
+
+/** @param {boolean} interactive whether the cards are buttons */
+export function createFan(interactive) {
+  const element = el("div", { class: "fan", role: "group", "aria-label": "手牌" });
+  /** @type {Map<string, HTMLElement>} in the order shown */
+  let slots = new Map();
+  let most = 0;
+  let period = "";
+
+  /** @param {string} card */
+  function newSlot(card) {
+    const face = cardElement(card);
+    face.setAttribute("aria-hidden", "true");
+    face.append(el("span", { class: "card-tag" }));
+    const attributes = { class: "fan-slot", "data-card": card };
+    return interactive ? el("button", attributes, face) : el("span", { ...attributes, role: "img" }, face);
+  }
+
+  function spread() {
+    const all = Array.from(slots.values());
+    if (!all.length) return element.style.removeProperty("--drop");
+    const width = all[0].offsetWidth;
+    const room = element.clientWidth;
+    const print = largePrint.on ? LARGE : NORMAL;
+    const stripOf = (/** @type {number} */ count) => Math.min(width * WIDEST_STRIP, (room - width) / (count - 1 || 1));
+    const crowded = (/** @type {number} */ count) => stripOf(count) < width * print.strip;
+    // Room for a second row is kept for the whole phase, so that the buttons above stay where they are.
+    const drop = crowded(most) && element.closest(".is-tall") ? width * print.drop : 0;
+    const upper = drop && crowded(all.length) ? Math.ceil(all.length / 2) : 0;
+    element.style.setProperty("--drop", `${drop}px`);
+    element.classList.toggle("is-crowded", !upper && crowded(all.length));
+    [all.slice(0, upper), all.slice(upper)].forEach((row, level) => {
+      const strip = stripOf(row.length);
+      const left = (room - width - strip * (row.length - 1)) / 2;
+      row.forEach((slot, place) => {
+        slot.style.transform = `translate(${Math.round(left + strip * place)}px, ${level ? 0 : -drop}px)`;
+      });
+    });
+  }
+
+  /**
+   * @param {string[]} cards
+   * @param {(card: string) => string} tagOf
+   * @param {string} phase
+   */
+  function show(cards, tagOf, phase) {
+    const moved = phase !== period || cards.join() !== Array.from(slots.keys()).join();
+    most = phase === period ? Math.max(most, cards.length) : cards.length;
+    period = phase;
+    for (const [card, slot] of slots) if (!cards.includes(card)) slot.remove();
+    slots = new Map(cards.map((card) => [card, slots.get(card) || newSlot(card)]));
+    Array.from(slots).forEach(([card, slot], place) => {
+      if (element.children[place] !== slot) element.insertBefore(slot, element.children[place] || null);
+      const tag = tagOf(card);
+      slot.classList.toggle("is-tagged", Boolean(tag));
+      slot.setAttribute("aria-label", tag ? `${cardName(card)}，${tag}` : cardName(card));
+      redraw(slot.getElementsByClassName("card-tag")[0], tag.slice(0, 1));
+    });
+    if (moved) spread();
+  }
+
+  return { element, show, spread, slots: () => slots };
+}
+
+/** @typedef {ReturnType<typeof createFan>} Fan */

@@ -1,0 +1,34 @@
+/** Reading the seats of a state. */
+
+/** @typedef {import("./types.js").Position} Position */
+
+const LONGEST_NAME = 5;
+
+/**
+ * @param {Position} position
+ * @param {number} seat
+ */
+export function playerAt(position, seat) {
+  const sitter = position.seats[seat];
+  return sitter && "nickname" in sitter ? sitter : null;
+}
+
+/**
+ * A name short enough for the middle of a sentence.
+ * @param {Position} position
+ * @param {number | null} seat
+ */
+export function nameAt(position, seat) {
+  if (seat === position.seat) return "你";
+  const player = seat === null ? null : playerAt(position, seat);
+  return player ? shortened(player.nickname) : "空位";
+}
+
+/** @param {string} nickname */
+export function shortened(nickname) {
+  const signs = Array.from(nickname);
+  return signs.length > LONGEST_NAME ? `${signs.slice(0, LONGEST_NAME - 1).join("")}…` : nickname;
+}
+
+/** @param {number} score */
+export const signed = (score) => (score > 0 ? `+${score}` : score < 0 ? `−${-score}` : "0");

@@ -1,0 +1,133 @@
+/**
+ * Draws a position: the seats, the cards on the table and one seat's hand. It knows no socket and no game,
+ * so the live table and the replay both use it. Its page links css/cards.css and css/stage.css.
+ */
+
+import { cardRow } from "../cards/card.js";
+import { el, fill } from "../common/dom.js";
+import { createFan } from "./fan.js";
+import { fit } from "./fit.js";
+import { deal } from "./motion.js";
+import { redraw } from "./redraw.js";
+import { createSeat } from "./seat.js";
+import { playerAt, signed } from "./seating.js";
+
+/** @typedef {import("./types.js").Position} Position */
+/** @typedef {import("./types.js").Child} Child */
+
+/**
+ * @typedef {object} Extras
+ * @property {string[][] | null} [openHands] every seat's cards, drawn face up
+ * @property {(import("./types.js").Spot | null)[]} [spots] in place of the game's
+ * @property {(seat: number) => Child | Child[]} [status] the line under a name, in place of the running score
+ */
+
+/**
+ * Where the seats are, by their number, from mine on: play runs counter-clockwise.
+ * @type {Record<number, string[]>}
+ */
+const PLACES = {
+  4: ["me", "right lower", "top", "left lower"],
+  5: ["me", "right lower", "right upper", "left upper", "left lower"],
+  6: ["me", "right lower", "right upper", "top", "left upper", "left lower"],
+};
+
+/**
+ * @param {HTMLElement} root
+ * @param {import("./types.js").GameModule} game
+ * @param {{ interactive?: boolean }} [options] whether the cards in the hand are buttons
+ */
+export function createStage(root, game, { interactive = false } = {}) {
+  const facts = el("div", { class: "facts" });
+  const centre = el("div", { class: "felt-centre" });
+  const felt = el("div", { class: "felt", "data-title": game.title });
+  const fan = createFan(interactive);
+  /** @type {ReturnType<typeof createSeat>[]} from mine on */
+  let around = [];
+  let bottom = 0;
+  /** @type {Position | null} */
+  let shown = null;
+
+  const seatAt = (/** @type {number} */ seat) => around[(seat - bottom + around.length) % around.length];
+
+  function resize() {
+    fit(root);
+    fan.spread();
+  }
+
+  /** @param {number} count */
+  function setSeats(count) {
+    around = PLACES[count].map((place) => {
+      const seat = createSeat();
+      seat.element.dataset.place = place;
+      return seat;
+    });
+    const [me, ...others] = around;
+    me.spot.classList.add("my-spot");
+    fill(felt, others.map((seat) => seat.element), me.spot, centre);
+    fan.element.after(me.element);
+    root.dataset.seats = String(count);
+  }
+
+  /**
+   * @param {Position} position
+   * @param {Extras} [extras]
+   */
+  function show(position, { openHands, spots, status } = {}) {
+    if (!around.length) setSeats(position.seats.length);
+    bottom = position.seat;
+    const playing = Boolean(position.board);
+    const laid = spots || (playing ? game.spots(position) : []);
+    const sameDeal = shown !== null && shown.hand_id === position.hand_id;
+
+    redraw(facts, playing && game.facts(position).map((fact) => el("span", { class: "fact" }, fact)));
+    const exhibit = playing && game.centre(position);
+    redraw(centre, exhibit && [el("span", {}, exhibit.label), cardRow(exhibit.cards || [])]);
+    position.seats.forEach((sitter, seat) => {
+      const player = playerAt(position, seat);
+      const mine = seat === position.seat;
+      seatAt(seat).show(sitter, {
+        marks: playing ? game.marks(position, seat) : [],
+        status: status ? status(seat) : player && typeof player.total === "number" && signed(player.total),
+        turn: playing && seat === position.turn,
+        open: openHands && !mine ? openHands[seat] : undefined,
+      });
+      seatAt(seat).lay(laid[seat] || null, sameDeal ? originOf(seat, laid[seat]) : null);
+    });
+    const cards = (openHands ? openHands[position.seat] : position.hand) || [];
+    fan.show(cards, (card) => (position.private ? game.tag(position, card) : ""), `${position.hand_id} ${position.phase}`);
+
+    if (playing && !sameDeal && position.step === 0) {
+      const mine = Array.from(fan.slots().values(), (slot) => slot.children[0]);
+      deal(felt, mine, around.slice(1).map((seat) => seat.face));
+    }
+    shown = position;
+  }
+
+  /**
+   * My cards fly from their place in my hand, and the others' from their faces.
+   * @param {number} seat
+   * @param {import("./types.js").Spot | null} spot
+   */
+  function originOf(seat, spot) {
+    if (!spot || !spot.cards) return null;
+    return (fan.slots().get(spot.cards[0]) || seatAt(seat).face).getBoundingClientRect();
+  }
+
+  /**
+   * Clears the table towards the seat that takes the cards.
+   * @param {number} collector
+   */
+  function sweep(collector) {
+    const target = seatAt(collector).face.getBoundingClientRect();
+    for (const seat of around) seat.sweep(target);
+  }
+
+  root.classList.add("stage");
+  root.prepend(facts, felt, fan.element);
+  window.addEventListener("resize", resize);
+  resize();
+  return { show, sweep, resize, seatAt, fan, felt };
+}
+
+/** @typedef {ReturnType<typeof createStage>} Stage */

@@ -1,0 +1,161 @@
+/** The shapes that the table's modules share. docs/socket.md describes the server's side of them. */
+
+/** @typedef {import("../common/dom.js").Child} Child */
+
+/**
+ * @typedef {{ type: string, cards?: string[], value?: number, suit?: string, count?: number }} Action
+ * @typedef {{ type: string, [field: string]: unknown }} Frame
+ * @typedef {{ id: number, nickname: string, avatar: string, bot: string | null }} Person
+ * @typedef {Person & { points: number, total: number, ready: boolean, online: boolean, auto: boolean }} Player
+ * @typedef {Player | { held_for: string } | null} Seat
+ * @typedef {Person & { total: number, hands: number, wins: number }} Standing
+ */
+
+/**
+ * What a stage needs in order to draw a position.
+ * @typedef {object} Position
+ * @property {number} seat the one at the bottom of the screen
+ * @property {string} phase
+ * @property {string | null} hand_id
+ * @property {number | null} step
+ * @property {string[] | null} hand
+ * @property {number | null} turn
+ * @property {any} board
+ * @property {any} private
+ * @property {(Action & { seat: number }) | null} last
+ * @property {Seat[]} seats
+ */
+
+/**
+ * @typedef {object} Room
+ * @property {number} id
+ * @property {string} code
+ * @property {"friends" | "practice" | "public"} kind
+ * @property {string} name
+ * @property {Record<string, string | number | boolean>} options
+ * @property {number | null} hands
+ * @property {number} played
+ * @property {number | null} host
+ * @property {string} pace
+ * @property {string} payer
+ * @property {boolean} counted
+ * @property {number} stake
+ * @property {number} tax_percent
+ */
+
+/**
+ * @typedef {object} Result
+ * @property {string} hand_id
+ * @property {number[]} scores
+ * @property {number | null} fled
+ * @property {"played" | "fled" | "dissolved"} ending
+ * @property {string} headline
+ * @property {string} summary
+ * @property {string[]} arithmetic
+ * @property {string[]} names
+ * @property {string[]} roles
+ * @property {string[]} notes
+ * @property {string[][]} left
+ * @property {{ label: string, cards: string[] }[]} exhibits
+ * @property {any} board
+ * @property {Position["last"]} last
+ * @property {number[]} coins
+ * @property {number[]} taxes
+ * @property {any} shuffle
+ */
+
+/**
+ * @typedef {object} Live
+ * @property {number} received `performance.now()` when the state came; its times count from then
+ * @property {number} seq
+ * @property {Action[]} legal
+ * @property {number | null} remaining_ms
+ * @property {number | null} clock_ms
+ * @property {{ points: number, coins: number } | null} penalty
+ * @property {string | null} notice
+ * @property {Room} room
+ * @property {(number | null)[] | null} absent_ms
+ * @property {number | null} coins
+ * @property {string | null} waiting_for
+ * @property {number | null} closes_in_ms
+ * @property {string} commitment
+ * @property {{ motion: string, by: number, agreed: number[], remaining_ms: number } | null} vote
+ * @property {number | null} paused_ms
+ * @property {{ seat: number, phrase: string, seq: number } | null} said
+ * @property {number[][] | null} same_network
+ * @property {Result | null} result
+ * @property {Standing[] | null} standings
+ * @property {{ code: string, message: string } | null} closed
+ * @property {Action} [sent] my action that the server has not answered yet
+ *
+ * @typedef {Position & Live} State
+ */
+
+/**
+ * What the page was served with.
+ * @typedef {object} TableData
+ * @property {string} code
+ * @property {number} me
+ * @property {{ id: string, name: string, family: string, seats: number }} game
+ * @property {string} commitment
+ * @property {{ points: number, name: string }[]} levels
+ * @property {{ id: string, text: string }[]} phrases
+ * @property {string[]} house_rules
+ * @property {string} invitation_url
+ */
+
+/**
+ * @typedef {{ cards?: string[], word?: string, best?: boolean }} Spot what lies in front of a seat
+ * @typedef {{ tone: "gold" | "red" | "blue" | "grey", text: Child[] }} Mark
+ * @typedef {{ label: Child | Child[], cards?: string[], word?: string, best?: boolean }} Exhibit
+ * @typedef {{ label: string, rows: Exhibit[] }} Peek something to look at again; no rows while there is nothing
+ * @typedef {{ text: string, answers: Button[] }} Question
+ */
+
+/**
+ * @typedef {object} Button
+ * @property {Child | Child[]} label
+ * @property {"hint" | "play" | "pass"} [role] what keys and gestures stand for it
+ * @property {Action} [action]
+ * @property {Question} [question] asked in place of acting
+ * @property {string} [lacking] said in place of acting
+ * @property {boolean} [primary]
+ * @property {boolean} [disabled]
+ */
+
+/**
+ * @typedef {object} Choice what my turn offers
+ * @property {Child[]} prompt
+ * @property {(Button | "clock")[]} buttons
+ * @property {Question} [question] asked unprompted
+ * @property {string[][]} [playable] a card in none of these sets is dimmed
+ */
+
+/**
+ * @typedef {object} Moment how a move is marked
+ * @property {string} [call] spoken
+ * @property {Child[]} [banner]
+ * @property {"bomb" | "reveal"} [effect]
+ * @property {number} [hold] milliseconds for which it stays before the next move is shown
+ */
+
+/**
+ * A family of games: the exports of games/FAMILY/index.js.
+ * @typedef {object} GameModule
+ * @property {string} title
+ * @property {(position: Position) => Child[][]} facts always in sight
+ * @property {(position: Position, seat: number) => Mark[]} marks
+ * @property {(position: Position) => (Spot | null)[]} spots
+ * @property {(action: Action, position: Position) => Spot | null} spotOf
+ * @property {(position: Position) => number | null} collector who takes the cards on the table, once they are spent
+ * @property {(position: Position, card: string) => string} tag a sign on a card in my hand, or ""
+ * @property {(position: Position) => Exhibit | null} centre
+ * @property {(position: Position) => Peek[]} peeks
+ * @property {(position: Position) => boolean} picksOne whether selecting a card drops the one selected before
+ * @property {(state: State, selected: string[]) => Choice} choice
+ * @property {(state: State) => Child[]} awaited what the seat on turn is doing, when it is not mine
+ * @property {(before: State, state: State) => Moment} moment
+ * @property {(state: State) => string} tip for a first practice hand
+ */
+
+export {};
