@@ -61,8 +61,6 @@ class AuditedAdmin(ModelAdmin):  # type: ignore[misc]
 class ReadOnlyAdmin(AuditedAdmin):
     """Not even a superuser may add, change or delete."""
 
-    show_full_result_count = False
-
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False
 

@@ -29,6 +29,7 @@ class EntryAdmin(ReadOnlyAdmin):
     ordering = ["-id"]
     sortable_by = ()
     paginator = InfinitePaginator  # counting a million rows would take longer than the page
+    show_full_result_count = False
     show_facets = admin.ShowFacets.NEVER
     search_fields = ["player__id"]
     search_help_text = "玩家 ID、牌局号或订单号"

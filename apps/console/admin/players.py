@@ -33,7 +33,6 @@ class PlayerAdmin(ReadOnlyAdmin):
     list_filter = ["is_active", "created_at"]
     list_select_related = ["wallet"]
     ordering = ["-id"]
-    show_full_result_count = True
     search_fields = ["nickname"]
     search_help_text = "玩家 ID、昵称或用户名"
     fields = [("id", "nickname"), ("username", "standing"), ("created_at", "last_login")]

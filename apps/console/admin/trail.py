@@ -16,7 +16,6 @@ class ChangeAdmin(ReadOnlyAdmin):
     list_filter = ["action", "created_at"]
     list_select_related = ["operator"]
     ordering = ["-id"]
-    show_full_result_count = True
     search_fields = ["target_name", "reason", "operator__username"]
     search_help_text = "对象、原因或操作人"
 
