@@ -5,6 +5,7 @@ from datetime import date
 
 from django.conf import settings
 from django.db import models
+from django.utils import timezone
 
 from apps.rules.catalog import GAMES
 
@@ -181,11 +182,18 @@ class Share(models.Model):
 class Review(models.Model):
     """The strong bot's opinion of one seat's decisions."""
 
+    class Status(models.TextChoices):
+        QUEUED = "queued"
+        RUNNING = "running"
+        DONE = "done"
+        FAILED = "failed"
+
     part = models.OneToOneField(Part, models.CASCADE, primary_key=True)
-    attempt = models.PositiveSmallIntegerField(default=1)  # only the latest run may write
-    percent = models.PositiveSmallIntegerField(null=True)  # None while it waits for a worker
-    heard_at = models.DateTimeField()  # the run's last sign of life
-    marks = models.JSONField(null=True)  # None until it is done
+    status = models.CharField(max_length=8, choices=Status, default=Status.QUEUED, db_index=True)
+    runs = models.PositiveSmallIntegerField(default=0)  # only the latest may write
+    percent = models.PositiveSmallIntegerField(default=0)
+    heard_at = models.DateTimeField(default=timezone.now)  # when it was queued, or last made progress
+    marks = models.JSONField(default=list)
 
     def __str__(self) -> str:
         return str(self.part_id)

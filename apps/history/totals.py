@@ -13,6 +13,7 @@ Total: TypeAlias = MatchTotal | RoleTotal | RankingTotal
 
 KINDS: tuple[type[Total], ...] = (MatchTotal, RoleTotal, RankingTotal)
 BEIJING = ZoneInfo("Asia/Shanghai")
+_BATCH = 500  # rows in a statement: a database takes only so many parameters
 
 
 def week_of(moment: datetime) -> date:
@@ -55,12 +56,13 @@ def key_of(total: Total) -> tuple[Any, ...]:
 
 
 def add(totals: Iterable[Total]) -> None:
-    """Add each to its stored row, or store it: one statement for each kind. Their keys must differ."""
+    """Add each to its stored row, or store it. Their keys must differ."""
     totals = list(totals)
     for kind in KINDS:
         # In key order, so that two transactions never hold each other's rows.
-        if rows := sorted((total for total in totals if isinstance(total, kind)), key=key_of):
-            _upsert(kind, rows)
+        rows = sorted((total for total in totals if isinstance(total, kind)), key=key_of)
+        for start in range(0, len(rows), _BATCH):
+            _upsert(kind, rows[start : start + _BATCH])
 
 
 def _upsert(kind: type[Total], rows: Sequence[Total]) -> None:

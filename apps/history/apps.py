@@ -1,0 +1,12 @@
+from django.apps import AppConfig
+
+
+class HistoryConfig(AppConfig):
+    name = "apps.history"
+    verbose_name = "战绩"
+
+    def ready(self) -> None:
+        from apps.accounts.signals import players_merging
+        from apps.history.merging import move_history
+
+        players_merging.connect(move_history)

@@ -1,0 +1,78 @@
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_safe
+
+from apps.accounts.access import player_of, player_required
+from apps.common.errors import refusal_for
+from apps.history import matches, rankings, replays
+from apps.history.statistics import statistics_of
+from apps.rules.catalog import GAMES
+
+_LISTS = {"matches": "按场", "hands": "按局", "statistics": "统计"}
+
+
+@require_safe
+@player_required
+def history(request: HttpRequest) -> HttpResponse:
+    me, game, before = player_of(request).pk, request.GET.get("game", ""), request.GET.get("before", "")
+    if (shown := request.GET.get("show") or "matches") not in _LISTS:
+        raise refusal_for(404)
+    statistics = statistics_of(me, game)
+    context = {
+        "games": GAMES,
+        "game": game,
+        "lists": _LISTS,
+        "shown": shown,
+        "statistics": statistics,
+        "running_score": None
+        if before
+        else matches.running_score(me, statistics.overall.score, **matches.only(game)),
+    }
+    if shown != "statistics":
+        context["page"] = (matches.hands_of if shown == "hands" else matches.matches_of)(me, game, before)
+    return render(request, "history/history.html", context)
+
+
+@require_safe
+@player_required
+def match(request: HttpRequest, room_id: int) -> HttpResponse:
+    found = matches.match_of(player_of(request).pk, room_id, request.GET.get("before", ""))
+    return render(request, "history/match.html" if found else "history/no_match.html", {"match": found})
+
+
+@require_safe
+@player_required
+def ranking(request: HttpRequest) -> HttpResponse:
+    period = request.GET.get("period") or "week"
+    context = {
+        "periods": rankings.PERIODS,
+        "period": period,
+        "placed": rankings.PLACED,
+        "ranking": rankings.ranking_for(player_of(request), period),
+    }
+    return render(request, "history/rankings.html", context)
+
+
+@require_safe
+@player_required
+def replay(request: HttpRequest, hand_id: str) -> HttpResponse:
+    part = replays.part_in(hand_id, player_of(request))
+    context = {
+        "replay": replays.replay_of(part.hand, part.seat),
+        "viewer": "participant",
+        "back": f"/matches/{part.room_id}",
+        "download": f"/api/v1/hands/{hand_id}/record",
+    }
+    return render(request, "history/replay.html", context)
+
+
+@require_safe
+def shared_replay(request: HttpRequest, token: str) -> HttpResponse:
+    part = replays.shared_part(token)
+    context = {
+        "replay": replays.replay_of(part.hand, part.seat, shared=True),
+        "viewer": "visitor",
+        "back": "/",
+        "download": f"/api/v1/replays/{token}/record",
+    }
+    return render(request, "history/replay.html", context)
