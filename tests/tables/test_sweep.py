@@ -1,0 +1,78 @@
+import time
+
+import pytest
+
+from apps.tables import leases, log, sweep
+from apps.tables.models import Entry, Lease, Outage
+from tests.tables.paper import SERVER
+from tests.tables.stored import friends_table, start
+
+
+@pytest.fixture
+def clock(monkeypatch):
+    """A still clock that the test moves on, renewing these servers' leases every second of the way."""
+    now = [time.time_ns()]
+    monkeypatch.setattr(time, "time_ns", lambda: now[0])
+
+    def advance(seconds, *servers):
+        for _ in range(seconds):
+            now[0] += 10**9
+            for server in servers:
+                leases.renew(server)
+
+    return advance
+
+
+@pytest.fixture
+def room_id(four, clock):
+    leases.renew(SERVER)
+    return start(friends_table(four)).setup.room_id
+
+
+def steps(room_id):
+    return len(log.load(room_id).play.hand.moves)
+
+
+def test_the_sweep_fires_a_stored_deadline_once_it_has_passed(room_id, clock):
+    clock(14, SERVER)
+    sweep.sweep()
+    assert steps(room_id) == 0
+    clock(1, SERVER)
+    sweep.sweep()
+    sweep.sweep()
+    assert steps(room_id) == 1
+
+
+def test_nothing_fires_during_an_outage_and_the_gap_is_given_back(room_id, clock):
+    clock(600)
+    sweep.sweep()
+    clock(1, "restarted")
+    sweep.sweep()
+    table = log.load(room_id)
+    assert [outage.ended - outage.began for outage in Outage.objects.all()] == [601_000]
+    assert (steps(room_id), table.play.clock.due - time.time_ns() // 10**6) == (0, 30_000)
+
+
+def test_a_lapsed_servers_seats_go_offline_with_grace(room_id, clock):
+    due = log.load(room_id).play.clock.due
+    clock(6, "other")
+    sweep.sweep()
+    table = log.load(room_id)
+    assert (table.servers, table.play.clock.due - due) == (set(), 21_000)
+    assert ([lease.server for lease in Lease.objects.all()], Outage.objects.count()) == (["other"], 0)
+
+
+def test_one_broken_table_does_not_stall_the_sweep(room_id, clock, make_player, caplog):
+    later = start(friends_table([make_player() for _ in range(4)])).setup.room_id
+    Entry.objects.filter(room_id=room_id, seq=3).update(events="rubbish")
+    clock(15, SERVER)
+    sweep.sweep()
+    sweep.sweep()
+    assert steps(later) == 1
+    assert caplog.text.count("is broken") == 1
+
+
+def test_the_health_check_reports_the_age_of_the_last_sweep(db, client, clock):
+    sweep.regular_sweep()
+    clock(7)
+    assert client.get("/healthz").json() == {"status": "ok", "sweep_age_ms": 7000}

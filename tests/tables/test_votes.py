@@ -1,0 +1,82 @@
+from apps.tables.core import commands as c
+from tests.tables.paper import Paper
+from tests.tables.refusals import refused
+
+
+def agree(paper, *players):
+    for player in players:
+        paper.do(c.CastVote(True, player=player))
+
+
+def test_during_a_hand_dissolving_needs_every_connected_person_and_scores_nothing():
+    paper = Paper().start().play_to("play")
+    paper.disconnect(4)
+    paper.do(c.Propose("dissolve", player=2))
+    agree(paper, 1)
+    assert paper.state(3)["vote"] == {"motion": "dissolve", "by": 1, "agreed": [0, 1], "remaining_ms": 60_000}
+    agree(paper, 3)
+    state = paper.state(1)
+    assert (state["closed"]["code"], state["result"]["scores"], state["room"]["played"]) == (
+        "dissolved",
+        [0] * 4,
+        0,
+    )
+
+
+def test_during_a_hand_silence_is_no_consent():
+    paper = Paper().start().play_to("play")
+    paper.do(c.Propose("dissolve", player=2))
+    paper.wait(60)
+    assert (paper.table.vote, paper.table.closed) == (None, None)
+
+
+def test_between_hands_it_passes_if_nobody_refuses_in_a_minute_and_no_hand_starts_meanwhile():
+    paper = Paper().start()
+    paper.play_out()
+    paper.do(c.Propose("dissolve", player=2))
+    paper.wait(59)
+    assert paper.state(1)["phase"] == "waiting"
+    paper.wait(1)
+    assert paper.table.closed == "dissolved"
+
+
+def test_one_refusal_ends_the_vote():
+    paper = Paper()
+    paper.do(c.Propose("dissolve", player=2))
+    paper.do(c.CastVote(False, player=4))
+    with refused("stale"):
+        agree(paper, 1)
+    paper.wait(60)
+    assert not paper.table.closed
+
+
+def test_strangers_do_not_vote():
+    with refused("public_table"):
+        Paper(kind="public").do(c.Propose("dissolve", player=1))
+
+
+def paused():
+    paper = Paper().start()
+    paper.wait(5)
+    paper.disconnect(4)
+    paper.do(c.Propose("pause", player=1))
+    agree(paper, 2, 3)
+    return paper
+
+
+def test_a_pause_stops_the_turn_and_the_three_minutes_until_anybody_resumes():
+    paper = paused()
+    paper.wait(600)
+    with refused("paused"):
+        paper.act()
+    for _ in range(2):
+        state = paper.state(1)
+        assert (state["step"], state["remaining_ms"], state["absent_ms"][3]) == (0, 10_000, 180_000)
+        paper.do(c.Resume(player=3))
+    assert paper.state(1)["paused_ms"] is None
+
+
+def test_a_pause_ends_by_itself_after_a_quarter_of_an_hour():
+    paper = paused()
+    paper.wait(900)
+    assert (paper.state(1)["paused_ms"], paper.state(1)["remaining_ms"]) == (None, 10_000)
