@@ -102,6 +102,15 @@ def test_a_wrong_malformed_or_oversized_frame_gets_an_error_and_changes_nothing(
     assert seat.ask("ping", answer="pong")["seq"] == seq
 
 
+def test_a_burst_of_pings_is_answered_in_full(site):
+    owner = site.guest()
+    seat = owner.connect(owner.open_room(), pings=False)
+    for _ in range(500):
+        seat.send("ping")
+    assert seat.ask("nonsense")["code"] == "bad_frame"
+    assert sum(frame["type"] == "pong" for frame in seat.frames) == 500
+
+
 def test_a_flood_of_frames_closes_the_socket_and_not_the_table(site):
     flooder, other = seat_room(site, people=2)
     with suppress(ConnectionClosed):

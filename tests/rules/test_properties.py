@@ -90,7 +90,7 @@ def test_a_record_reads_back_as_the_same_hand(game):
 
 
 def rearranged(hand, seat, rng):
-    """The same moves over a deal in which cards that this seat has not seen lie elsewhere, if that is legal."""
+    """The same moves with the cards that this seat has not seen lying elsewhere, if that is legal."""
     view = hand.view(seat)
     seen = {*hand.deal.hands[seat], *(view.board.get("kitty") or view.private.get("kitty") or ())}
     seen |= {card for _, action in view.moves for card in action.cards}

@@ -95,6 +95,7 @@ class SeatConsumer(AsyncWebsocketConsumer):
             except Exception:
                 logger.exception("A frame failed at table %s", self.live.table.setup.room_id)
                 self._refuse(DatabaseAway())
+            await self.link.give_way()
 
     async def _hear(self, live: LiveTable, text: str | None) -> None:
         link, now = self.link, time.monotonic()

@@ -34,6 +34,11 @@ class Link:
             self.drop()
         self._queue({"type": "websocket.send", "text": frame})
 
+    async def give_way(self) -> None:
+        """Let queued frames out. A burst is read without yielding, and its answers would look unread."""
+        if len(self._unsent) > MOST_UNREAD // 8:
+            await asyncio.sleep(0)
+
     def close(self, code: int) -> None:
         """After the frames that are queued."""
         self._queue({"type": "websocket.close", "code": code})
