@@ -40,6 +40,17 @@ class Policy(models.Model):
         "机器人每天最多净输（金币）", 200_000, 0, 1_000_000_000, "输到这个数，当天金币场不再补机器人。"
     )
 
+    maintenance = models.BooleanField(
+        "维护模式", default=False, help_text="打开后，正在打的一局照常打完，但不再发牌，也不能开新房间。"
+    )
+    max_open_rooms = _number(
+        "同时最多开多少桌",
+        2500,
+        1,
+        10_000_000,
+        "满了就不再开新房间，保证在打的桌子不卡。按服务器的大小来定。",
+    )
+
     class Meta:
         verbose_name = verbose_name_plural = "运营设置"
         constraints = [models.CheckConstraint(condition=models.Q(id=1), name="one_policy")]

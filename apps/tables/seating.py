@@ -7,6 +7,7 @@ from django.utils.crypto import salted_hmac
 
 from apps.accounts.models import Player
 from apps.common.refusal import Refusal
+from apps.policy.current import policy
 from apps.rooms.codes import save_with_code
 from apps.rooms.models import Room
 from apps.tables import door, world
@@ -38,6 +39,7 @@ def arrival(player: Player, address: str) -> Sit:
 @transaction.atomic
 def open_table(room: Room, first: Sit | None, bots: Sequence[str] = ()) -> Table:
     """Save a new room under a fresh code, with its table, its first player and its cards reserved."""
+    _require_room_to_spare()
     save_with_code(room)
     Head.objects.create(room=room)
     setup = Setup(
@@ -55,3 +57,10 @@ def open_table(room: Room, first: Sit | None, bots: Sequence[str] = ()) -> Table
     kind = room.table_kind
     terms = world.terms_of(kind, room.game) if kind else Terms(str(room.get_kind_display()), room.options)
     return door.submit(room.pk, Open(first, tuple(bots)), known=new_table(setup, terms, world.new_seed()))
+
+
+def _require_room_to_spare() -> None:
+    if policy().maintenance:
+        raise Refusal("maintenance", "牌桌正在维护，暂时不能开新房间，请稍后再来")
+    if Head.objects.filter(open=True).count() >= policy().max_open_rooms:
+        raise Refusal("server_full", "现在人太多，暂时开不了新房间，请过几分钟再试", 429)

@@ -5,7 +5,9 @@ import logging
 from django.db import InterfaceError, OperationalError
 from django.db.models import Q
 
+from apps.policy.current import policy
 from apps.tables import door, leases
+from apps.tables.core.clocks import AFTER_MAINTENANCE
 from apps.tables.core.commands import Tick
 from apps.tables.core.presence import LEASE_MS
 from apps.tables.models import Head, Lease, Sweep
@@ -24,6 +26,8 @@ def sweep() -> None:
     if len(lapsed) == len(tick.leases):
         return  # nobody can play, so no clock may run out
     wanted = Q(due_at__lte=max(tick.leases.values()))
+    if policy().maintenance:
+        wanted &= ~Q(due_at=AFTER_MAINTENANCE)
     for server in lapsed:
         wanted |= Q(servers__contains=server)
 

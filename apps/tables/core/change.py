@@ -26,6 +26,7 @@ class Settings(Struct, frozen=True):
     flee_max_points: int
     bot_delay_ms: int
     bot_fill_seconds: int
+    maintenance: bool = False
 
 
 class Context(Struct, frozen=True):

@@ -11,6 +11,7 @@ from apps.tables.core.commands import Tick
 from apps.tables.core.state import Play, Table
 
 MACHINE_PATIENCE_MS = 3_000  # how long past its usual delay we wait for a server to move a bot
+AFTER_MAINTENANCE = 0  # a deadline that is due as soon as the switch is off
 
 
 class Deadline(NamedTuple):
@@ -29,6 +30,8 @@ def _deadlines(table: Table, settings: Settings) -> Iterator[Deadline]:
     if table.play:
         yield from _hand_deadlines(table, table.play, settings)
         return
+    if not table.closed and waiting.waiting_for(table) is None:  # only maintenance has kept it from dealing
+        yield Deadline(AFTER_MAINTENANCE, waiting.carry_on)
     if table.closing:
         yield Deadline(table.closing.due, partial(seating.close, reason="idle"))
     if table.fill:
@@ -77,6 +80,8 @@ def fire_next(change: Change, tick: Tick) -> bool:
     known_up = min(renewals) if renewals else max(tick.leases.values(), default=0)
     deadline = next_deadline(change.table, change.settings)
     if deadline is None or deadline.due > min(known_up, change.now):
+        return False
+    if deadline.due == AFTER_MAINTENANCE and change.settings.maintenance:
         return False
     deadline.fire(change)
     return True

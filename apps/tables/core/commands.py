@@ -89,6 +89,10 @@ class Open(Struct, frozen=True):
     bots: tuple[str, ...] = ()  # a level for each bot to seat
 
 
+class Dissolve(Struct, frozen=True):
+    """An operator ends the room. A hand in play scores nothing and costs nobody."""
+
+
 class MachineMove(Struct, frozen=True):
     """A bot's choice, or the automatic action of a seat in 托管."""
 
@@ -112,4 +116,4 @@ class Tick(Struct, frozen=True):
     outages: tuple[Span, ...] = ()
 
 
-Command: TypeAlias = Frame | Open | Sit | MachineMove | Presence | Tick
+Command: TypeAlias = Frame | Open | Sit | Dissolve | MachineMove | Presence | Tick

@@ -22,6 +22,7 @@ _HANDLERS: dict[type, Callable[[Change, Any], None]] = {
     c.MachineMove: playing.machine_move,
     c.SetAuto: playing.set_auto,
     c.Flee: endings.flee,
+    c.Dissolve: lambda change, _: endings.dissolve(change),
     c.Propose: votes.propose,
     c.CastVote: votes.cast,
     c.Resume: votes.resume,

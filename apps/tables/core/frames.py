@@ -93,11 +93,14 @@ class Frames:
     def _wait(self) -> dict[str, Any]:
         table = self._table
         return {
-            "waiting_for": None if table.closed else waiting_for(table),
+            "waiting_for": None if table.closed else self._obstacle(),
             "closes_in_ms": table.closing and self._left(table.closing),
             "same_network": _same_network(table) if table.setup.kind == "friends" else None,
             "standings": _standings(table),
         }
+
+    def _obstacle(self) -> str:
+        return "maintenance" if self._settings.maintenance else waiting_for(self._table) or "ready"
 
     def _my_hand(self, play: Play, number: int) -> dict[str, Any]:
         hand = play.hand

@@ -30,7 +30,7 @@ def _contribute(change: Change, number: int, entropy: str) -> None:
 
 
 def waiting_for(table: Table) -> str | None:
-    """What keeps the next hand from starting."""
+    """What keeps the next hand from starting, apart from maintenance."""
     seats = table.occupied.values()
     if table.free_seats:
         return "players"
@@ -51,7 +51,7 @@ def carry_on(change: Change) -> None:
         _apply_terms(change)
     if change.table.closed:
         return
-    if waiting_for(change.table) is None:
+    if waiting_for(change.table) is None and not change.settings.maintenance:
         playing.deal(change, change.table.opener)
     else:
         _set_ready_clocks(change)
