@@ -6,7 +6,7 @@ from tests.support.seats import Seat
 from tests.support.waiting import PATIENCE
 
 # No certificates to load for plain HTTP, no proxy, and no idle connection for a restart to break.
-_PLAIN = {
+PLAIN_HTTP = {
     "verify": False,
     "trust_env": False,
     "timeout": PATIENCE,
@@ -15,12 +15,12 @@ _PLAIN = {
 
 
 def http_client(url, **options):
-    return httpx.Client(base_url=url, **_PLAIN, **options)
+    return httpx.Client(base_url=url, **PLAIN_HTTP, **options)
 
 
 class Guest(httpx.Client):
     def __init__(self, url, nickname):
-        super().__init__(base_url=url, **_PLAIN)
+        super().__init__(base_url=url, **PLAIN_HTTP)
         self.url = url
         self.nickname = nickname
         self._seats = []

@@ -10,6 +10,11 @@ def in_hand(state):
     return state["phase"] not in ("waiting", "closed")
 
 
+def needs_ready(state):
+    ready = state["seats"][state["seat"]]["ready"] and state["waiting_for"] != "wake"
+    return not in_hand(state) and not ready
+
+
 def plain_action(state):
     """A legal action that moves the hand on: it bids or declares if nobody has, and plays if it can."""
     legal = state["legal"]
@@ -35,7 +40,8 @@ def seat_room(site, game="sandayi", *, people=None, servers=(None,), **settings)
 def start_hand(seats):
     """Ready every seat, and give the id of the deal."""
     for seat in seats:
-        seat.send("ready")
+        if needs_ready(seat.state):
+            seat.send("ready")
     for seat in seats:
         state = seat.wait_for(in_hand)
     return state["hand_id"]

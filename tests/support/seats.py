@@ -26,6 +26,7 @@ class Seat:
         self.pings = pings
         self.frames = []
         self.state = None
+        self.arrivals = {}  # by seq, the time at which that state came
         self.closed = False
         self._changed = threading.Condition()
         self._sent_at = time.monotonic()
@@ -99,4 +100,5 @@ class Seat:
             self.frames.append(frame)
             if frame["type"] == "state":
                 self.state = frame
+                self.arrivals[frame["seq"]] = time.time()
             self._changed.notify_all()

@@ -1,0 +1,135 @@
+"""PostgreSQL, Redis, two servers, a Celery worker and beat."""
+
+import pytest
+
+from tests.support.fixtures import watched
+from tests.support.playing import in_hand, plain_action, play_out, play_until, seat_room, start_hand
+from tests.support.stack import Stack
+from tests.support.waiting import wait_until
+
+
+@pytest.fixture(scope="module")
+def running_stack():
+    with Stack() as stack:
+        yield stack
+
+
+@pytest.fixture
+def stack(running_stack):
+    with watched(running_stack):
+        yield running_stack
+        running_stack.mend()
+
+
+def dealt(stack, game="sandayi"):
+    """A hand in play, with every other seat on the other server."""
+    seats = seat_room(stack, game, servers=stack.servers)
+    start_hand(seats)
+    return seats
+
+
+def writers(stack, seat, text):
+    """Which processes stored the entries of this seat's table that contain the text."""
+    query = "SELECT writer FROM tables_entry WHERE room_id = %s AND strpos(events, %s) > 0 ORDER BY seq"
+    return [writer for (writer,) in stack.sql(query, seat.state["room"]["id"], text)]
+
+
+def test_players_on_two_servers_play_one_hand(stack):
+    seats = dealt(stack, "hongsan6")
+    result = play_out(seats)
+    assert [seat.guest.me()["points"] for seat in seats] == result["scores"]
+    assert all(seat.state["result"]["scores"] == result["scores"] and not seat.errors for seat in seats)
+    assert set(writers(stack, seats[0], '"Moved"')) == {"server", "server2"}
+
+
+def test_the_same_move_sent_to_both_servers_is_made_once(stack):
+    seats = dealt(stack)
+    tabs = [seat.guest.connect(seat.code, server=stack.servers[1 - i % 2]) for i, seat in enumerate(seats)]
+    for step in range(4):
+        turn = seats[0].wait_for(lambda state, step=step: state["step"] == step)["turn"]
+        state = seats[turn].wait_for(lambda state, step=step: state["step"] == step)
+        for tab in (seats[turn], tabs[turn]):
+            tab.act(plain_action(state), state)
+        wait_until(lambda turn=turn: seats[turn].errors or tabs[turn].errors, "one of the two to be refused")
+    assert [error["code"] for tab in seats + tabs for error in tab.errors] == ["stale"] * 4
+    assert len(writers(stack, seats[0], '"Moved"')) == 4
+
+
+def test_beat_drives_time_outs_and_the_disconnection(stack):
+    stack.policy(clock_bid=1, clock_play=1, clock_disconnect=3)
+    watcher, gone, *_ = dealt(stack, "hongsan5")
+    wait_until(lambda: "worker" in writers(stack, watcher, '"by":"clock"'), "the worker to time a turn out")
+    penalty = gone.state["penalty"]["points"]
+    gone.close()
+    assert 0 < watcher.wait_for_frame(lambda frame: frame.get("absent_ms"))["absent_ms"][1] <= 3000
+    result = watcher.wait_for(lambda state: state["result"])["result"]
+    assert result["fled"] == 1
+    assert gone.guest.me()["points"] == result["scores"][1] <= -penalty
+
+
+def test_bots_think_in_the_worker_and_move_without_it(stack):
+    def unanswered():
+        return stack.server.output().count("A bot did without its search")
+
+    before = unanswered()
+    me = stack.guest()
+    seat = me.connect(me.open_room("hongsan5"))
+    for _ in range(4):
+        seat.send("add_bot", level="strong")
+    seat.wait_for(in_hand)
+    play_until([seat], lambda state: len(writers(stack, seat, '"by":"machine"')) > unanswered() - before + 1)
+
+    stack.worker.kill()
+    before = unanswered()
+    step = play_until([seat], lambda state: unanswered() > before)["step"]
+    play_until([seat], lambda state: state["step"] > step)
+
+
+def test_clocks_run_while_beat_is_down(stack):
+    stack.beat.kill()
+    stack.policy(clock_bid=1)
+    seat, *_ = dealt(stack, "hongsan5")
+    wait_until(
+        lambda: {"server", "server2"} & {*writers(stack, seat, '"by":"clock"')}, "a server's own sweep"
+    )
+    assert seat.guest.get("/healthz").json()["sweep_age_ms"] > 3000
+
+
+def test_a_lost_push_heals(stack):
+    seats = dealt(stack)
+    stack.expects_tracebacks = True  # Celery's, for its broker
+    stack.redis.kill()
+    play_until(seats, lambda state: state["step"] == 4)
+    assert [seat.state["step"] for seat in seats] == [4] * 4
+    stack.mend()
+    stack.wait_for_sweep()
+
+
+def test_the_players_of_a_killed_server_go_on_at_the_other(stack):
+    seats = dealt(stack)
+    play_until(seats, lambda state: state["step"] == 9)
+    stack.servers[1].kill()
+    for number in (1, 3):
+        before = seats[number].state
+        seats[number] = seats[number].guest.connect(seats[number].code)
+        assert (seats[number].state["hand"], seats[number].state["step"]) == (before["hand"], 9)
+    assert play_out(seats)["ending"] == "played"
+
+
+def test_a_move_while_the_database_is_away_is_told_to_try_again(stack):
+    seats = dealt(stack)
+    state = play_until(seats, lambda state: state["legal"])
+    mover = seats[state["seat"]]
+    stack.postgres.kill()
+
+    mover.act(plain_action(state), state)
+    assert mover.wait_for_frame(lambda frame: frame["type"] == "error")["code"] == "try_again"
+    reply = mover.guest.get("/api/v1/me")
+    assert (reply.status_code, reply.json()["code"]) == (503, "try_again")
+    assert mover.guest.get("/healthz").status_code == 503
+    assert [seat.state["step"] for seat in seats] == [0] * 4
+
+    stack.mend()
+    wait_until(lambda: mover.act(plain_action(state), state) or mover.state["step"], "the move", every=0.5)
+    assert len(writers(stack, mover, '"Moved"')) == 1
+    assert not any(seat.closed for seat in seats)
