@@ -7,7 +7,7 @@ RUN := .venv/run
 DEV := .venv/dev
 PYTEST := $(DEV)/bin/pytest -q -n auto --maxprocesses 4 --dist worksteal
 
-.PHONY: run operator test lint lint-js pins
+.PHONY: run operator test chaos lint lint-js pins
 
 run: $(RUN)/installed
 	$(RUN)/bin/python manage.py serve --host $(HOST) --port $(PORT)
@@ -19,6 +19,9 @@ operator: $(RUN)/installed
 test: lint
 	$(PYTEST)
 	$(PYTEST) --postgres
+
+chaos: $(DEV)/installed
+	$(DEV)/bin/python -m tests.chaos $(CHAOS)
 
 lint: $(DEV)/installed
 	$(DEV)/bin/ruff check .

@@ -1,0 +1,80 @@
+"""Tables of players on one event loop in a thread. Each party plays room after room until it is sent home."""
+
+import asyncio
+import itertools
+import threading
+from concurrent.futures import Future
+from contextlib import suppress
+
+import httpx
+
+from tests.chaos.player import Player
+from tests.chaos.witness import Witness
+from tests.support.guests import PLAIN_HTTP
+from tests.support.playing import SEATS
+
+# Of every five tables. With three games, fifteen tables have each pairing.
+KINDS = ("friends", "coins", "friends and a bot", "split", "coins")
+
+
+class Crowd:
+    def __init__(self, urls, lobby, *, tables, seed, pace):
+        self.urls = urls
+        self.seed = seed
+        self.pace = pace  # a player's mean thinking time, in seconds
+        self.going_home = False
+        self.witness = Witness()
+        self.gone = Future()
+        self._lobby = lobby
+        self._tables = tables
+        self._numbers = itertools.count()
+        self._loop = asyncio.new_event_loop()
+
+    def __enter__(self):
+        self._task = self._loop.create_task(self._play())
+        self._thread = threading.Thread(target=self._run, daemon=True)
+        self._thread.start()
+        return self
+
+    def __exit__(self, *_):
+        self._loop.call_soon_threadsafe(self._task.cancel)
+        self._thread.join()
+        self._loop.close()
+
+    def go_home(self):
+        """Finish the matches in play at full speed, and start no more."""
+        self.going_home, self.pace = True, 0
+
+    def _run(self):
+        with suppress(asyncio.CancelledError):
+            try:
+                self.gone.set_result(self._loop.run_until_complete(self._task))
+            except Exception as error:
+                self.gone.set_exception(error)
+
+    async def _play(self):
+        tables = itertools.islice(zip(itertools.cycle(SEATS), itertools.cycle(KINDS)), self._tables)
+        async with httpx.AsyncClient(**PLAIN_HTTP) as self.http, asyncio.TaskGroup() as group:
+            for game, kind in tables:
+                party = [Player(self, next(self._numbers)) for _ in range(SEATS[game] - ("bot" in kind))]
+                await asyncio.gather(*(player.sign_up() for player in party))
+                if kind == "coins":
+                    for player in party:
+                        group.create_task(self._play_for_coins(player, game))
+                else:
+                    payer = "split" if kind == "split" else "owner"
+                    group.create_task(
+                        self._play_with_friends(party, {"game": game, "hands": 4, "payer": payer})
+                    )
+
+    async def _play_with_friends(self, party, room):
+        while not self.going_home:
+            code = await party[0].enter("rooms", room)
+            for friend in party[1:]:
+                await friend.enter(f"rooms/{code}/join", {})
+            await asyncio.gather(*(player.play(code) for player in party))
+
+    async def _play_for_coins(self, player, game):
+        kind = next(kind for kind in self._lobby if kind["game"] == game and kind["stake"])
+        while not self.going_home:
+            await player.play(await player.enter(f"lobby/{kind['id']}/join", {}))

@@ -1,0 +1,121 @@
+"""One player's phone: it reconnects to any server, repeats what went unanswered, and sometimes taps twice."""
+
+import asyncio
+import json
+import math
+import random
+import time
+from contextlib import suppress
+
+import httpx
+from websockets.asyncio.client import connect
+from websockets.exceptions import InvalidStatus, WebSocketException
+
+from tests.chaos import habits
+from tests.support.playing import in_hand
+from tests.support.seats import PING_SECONDS, socket_url
+
+RETRY_SECONDS = 1.0
+DOUBLE_TAPS = 0.03
+
+
+class Player:
+    def __init__(self, crowd, number):
+        self.number = number
+        self._crowd = crowd
+        self._witness = crowd.witness
+        self._chance = random.Random(f"{crowd.seed}:{number}")
+        self._headers = {}
+        self._last_act = None
+
+    async def sign_up(self):
+        while not (reply := await self._call("auth/guest", {"nickname": f"牌友{self.number}"})):
+            pass
+        self._headers = {"Authorization": f"Bearer {reply['token']}"}
+
+    async def enter(self, route, body):
+        """Open or join a room, and give its code. A call whose reply was lost may have worked, so ask."""
+        while not (reply := await self._call(route, body)):
+            if code := await self._my_room():
+                return code
+        return reply["code"]
+
+    async def play(self, code):
+        """Until the room closes or this player has left it."""
+        while True:
+            url = socket_url(self._chance.choice(self._crowd.urls), code)
+            try:
+                async with connect(
+                    url, additional_headers=self._headers, proxy=None, ping_interval=None
+                ) as socket:
+                    return await self._sit(socket)
+            except InvalidStatus:
+                if await self._my_room() != code:
+                    return None
+            except (OSError, EOFError, WebSocketException):
+                pass
+            self._witness.reconnections += 1
+            await self._back_off()
+
+    async def _sit(self, socket):
+        state = self._note(await socket.recv())
+        if in_hand(state) and self._last_act:
+            await socket.send(json.dumps(self._last_act))  # a phone cannot know that it arrived
+        answered, answer_at, ping_at = None, math.inf, 0.0
+        while state["phase"] != "closed":
+            now = time.monotonic()
+            answer = habits.answer(state, self._crowd.seed, going_home=self._crowd.going_home)
+            if (answer, state["room"]["played"]) != answered:
+                answered = answer, state["room"]["played"]
+                answer_at = now + self._crowd.pace * self._chance.uniform(0.5, 1.5)
+            if now >= answer_at:
+                answer_at = math.inf
+                if answer:
+                    await self._send(socket, state, answer)
+            if now >= ping_at:
+                ping_at = now + PING_SECONDS
+                await socket.send('{"type": "ping"}')
+            with suppress(TimeoutError):
+                async with asyncio.timeout(min(answer_at, ping_at) - now):
+                    frame = self._note(await socket.recv())
+                if frame["type"] == "state":
+                    state = frame
+                elif frame.get("code") == "try_again":
+                    answer_at = min(answer_at, time.monotonic() + RETRY_SECONDS)
+
+    def _note(self, text):
+        frame = json.loads(text)
+        if frame["type"] == "state":
+            self._witness.saw(self.number, frame)
+        elif frame["type"] == "error":
+            self._witness.refusals[frame["code"]] += 1
+        return frame
+
+    async def _send(self, socket, state, frame):
+        self._witness.sends(state, frame)
+        await socket.send(json.dumps(frame))
+        if frame["type"] == "act":
+            self._last_act = frame
+            if self._chance.random() < DOUBLE_TAPS:
+                await socket.send(json.dumps(frame))
+
+    async def _my_room(self):
+        while not (me := await self._call("me")):
+            pass
+        return me["room"]
+
+    async def _call(self, route, body=None):
+        """The reply, or None after a pause if there was none or it was a refusal."""
+        url = f"{self._chance.choice(self._crowd.urls)}/api/v1/{route}"
+        with suppress(httpx.TransportError):
+            method = "GET" if body is None else "POST"
+            reply = await self._crowd.http.request(method, url, json=body, headers=self._headers)
+            if reply.is_success:
+                return reply.json()
+            is_json = "json" in reply.headers.get("Content-Type", "")
+            self._witness.refusals[reply.json()["code"] if is_json else f"HTTP {reply.status_code}"] += 1
+        await self._back_off()
+        return None
+
+    async def _back_off(self):
+        await asyncio.sleep(RETRY_SECONDS * self._chance.uniform(0.5, 1.5))

@@ -1,0 +1,108 @@
+"""One run: start the stack and the crowd, break and mend, let every table finish, then check."""
+
+import random
+import time
+from collections import Counter
+from dataclasses import dataclass, field
+
+from tests.chaos import checks, stored, traps
+from tests.chaos.crowd import Crowd
+from tests.chaos.faults import FAULTS
+from tests.support.stack import Stack
+from tests.support.waiting import wait_until
+
+# The clocks are the product's own.
+POLICY = {
+    "welcome_coins": checks.WELCOME_COINS,
+    "bot_daily_loss": 1_000_000_000,
+    "bot_fill_seconds": 3,
+    "flee_bar_seconds": 0,
+}
+FINISHING_SECONDS = 900
+
+
+@dataclass(frozen=True)
+class Plan:
+    seed: int = 1
+    tables: int = 50
+    faults: int = 208
+    kinds: tuple = tuple(FAULTS)
+    down: tuple = (0, 0, 0, 1, 3, 8)  # how long a fault lasts before mending starts; a lease lapses at 5 s
+    pace: float = 1.0
+
+    def schedule(self):
+        """Round after round of every kind, each round shuffled."""
+        chance, kinds = random.Random(self.seed), []
+        while len(kinds) < self.faults:
+            kinds += chance.sample(self.kinds, len(self.kinds))
+        return [(kind, chance.choice(self.down)) for kind in kinds[: self.faults]]
+
+
+@dataclass
+class Outcome:
+    seen: object = None
+    stored: object = None
+    faults: Counter = field(default_factory=Counter)
+    hits: list = field(default_factory=list)
+    recoveries: list = field(default_factory=list)  # seconds from mending until play has gone on
+    problems: list = field(default_factory=list)
+    logs: str = ""
+
+
+def run(plan, say=print):
+    outcome = Outcome()
+    with Stack(policy=POLICY) as stack:
+        say(f"The logs are in {stack.data} until the run ends.")
+        traps.install(stack)
+        urls, lobby = [server.url for server in stack.servers], stack.guest().api("lobby")
+        with Crowd(urls, lobby, tables=plan.tables, seed=plan.seed, pace=plan.pace) as crowd:
+            try:
+                _torment(stack, crowd, plan, outcome, say)
+                crowd.go_home()
+                wait_until(crowd.gone.done, "every table to finish", timeout=FINISHING_SECONDS)
+                crowd.gone.result()
+            except TimeoutError as error:
+                outcome.problems.append(f"hung: {error}")
+        stack.mend()
+        outcome.seen, outcome.stored, outcome.logs = crowd.witness, stored.read(stack), stack.new_output()
+        outcome.problems += checks.problems(outcome.seen, outcome.stored)
+        outcome.problems += [
+            f"unsettled: {hit}" for hit in outcome.hits if hit.hand_id not in outcome.stored.records
+        ]
+        audit = stack.command("audit", check=False)
+        say(f"paizhuo audit: {audit.stdout}{audit.stderr}".strip())
+        if audit.returncode:
+            outcome.problems.append("paizhuo audit failed")
+    return outcome
+
+
+def _torment(stack, crowd, plan, outcome, say):
+    chance = random.Random(plan.seed)
+    in_play = "SELECT count(*) FROM tables_head WHERE open"
+    wait_until(
+        lambda: crowd.gone.done() or stack.sql(in_play)[0][0] >= plan.tables,
+        "the tables",
+        timeout=300,
+        every=0.5,
+    )
+    _wait_for_play(crowd, plan.tables * 5)
+    for number, (kind, seconds) in enumerate(plan.schedule(), 1):
+        hit = FAULTS[kind](stack, chance)
+        time.sleep(seconds)
+        mending_at = time.monotonic()
+        stack.mend()
+        stack.wait_for_sweep()
+        _wait_for_play(crowd, plan.tables * 2)
+        outcome.faults[kind] += 1
+        outcome.hits += [hit] if hit else []
+        outcome.recoveries.append(time.monotonic() - mending_at)
+        say(
+            f"{number:4} {kind:18} down {seconds} s, playing after {outcome.recoveries[-1]:.1f} s {hit or ''}"
+        )
+
+
+def _wait_for_play(crowd, moves):
+    goal = len(crowd.witness.moves) + moves
+    wait_until(lambda: crowd.gone.done() or len(crowd.witness.moves) >= goal, "play to go on", timeout=120)
+    if crowd.gone.done():
+        crowd.gone.result()  # a player's own failure

@@ -1,0 +1,63 @@
+"""What the database holds after a run, read with plain SQL."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+
+import msgspec
+
+from apps.tables.core import events
+
+read_events = msgspec.json.Decoder(list[events.Event]).decode
+
+
+@dataclass
+class Deal:
+    """One deal, by its table's log."""
+
+    cards: list  # for each seat, what it may ever have held
+    moves: list = field(default_factory=list)  # actions, each with its seat
+    movers: list = field(default_factory=list)  # "player", "machine" or "clock"
+    results: list = field(default_factory=list)
+
+
+@dataclass
+class Stored:
+    deals: dict
+    records: dict  # hand id: its actions in the history
+    payments: dict  # hand id: how many transfers of the ledger name it
+    wallets: dict  # player: (points, coins)
+    endings: dict  # room id: why it closed, or None
+    outages: list  # their lengths in seconds
+
+
+def read(stack):
+    deals, endings = _read_logs(stack)
+    paid = "SELECT hand_id, count(*) FROM wallet_transfer WHERE kind = 'hand' GROUP BY hand_id"
+    wallets = stack.sql("SELECT player_id, points, coins FROM wallet_wallet")
+    return Stored(
+        deals=deals,
+        records=dict(stack.sql("SELECT id, record -> 'actions' FROM history_playedhand")),
+        payments=defaultdict(int, stack.sql(paid)),
+        wallets={player: (points, coins) for player, points, coins in wallets},
+        endings=endings,
+        outages=[ms / 1000 for (ms,) in stack.sql("SELECT ended - began FROM tables_outage")],
+    )
+
+
+def _read_logs(stack):
+    deals, endings, deal = {}, {}, None
+    for room, entry in stack.sql("SELECT room_id, events FROM tables_entry ORDER BY room_id, seq"):
+        endings.setdefault(room, None)
+        for event in read_events(entry):
+            match event:
+                case events.Dealt():
+                    cards = [{*hand, *event.deal.kitty} for hand in event.deal.hands]
+                    deal = deals[event.hand_id] = Deal(cards)
+                case events.Moved():
+                    deal.moves.append(event.action.to_json() | {"seat": event.seat})
+                    deal.movers.append(event.by)
+                case events.HandEnded():
+                    deals[event.result.hand_id].results.append(event.result)
+                case events.Closed():
+                    endings[room] = event.reason
+    return deals, endings

@@ -1,0 +1,47 @@
+"""What the players saw and sent, kept apart from anything that the servers store."""
+
+import json
+from collections import Counter, defaultdict
+
+
+def canonical(action):
+    """An action as text, in which the order of cards does not matter."""
+    cards = {"cards": sorted(action["cards"])} if "cards" in action else {}
+    return json.dumps(action | cards, sort_keys=True)
+
+
+class Witness:
+    def __init__(self):
+        self.moves = defaultdict(set)  # (hand id, step): the actions that anybody saw there
+        self.sent = defaultdict(set)  # (hand id, step): the actions that were sent in answer to it
+        self.cards = defaultdict(set)  # (hand id, seat): every card that this seat saw in its hand
+        self.results = defaultdict(set)  # hand id: (scores, coins, who fled)
+        self.moments = defaultdict(set)  # (room id, seq): (hand id, step)
+        self.flights = set()  # (hand id, seat) that asked to flee
+        self.setbacks = []  # states older than one that the same player already had
+        self.refusals = Counter()
+        self.reconnections = 0
+        self._newest = {}
+
+    def saw(self, player, state):
+        room, hand_id, seq = state["room"]["id"], state["hand_id"], state["seq"]
+        if seq < (newest := self._newest.get((player, room), 0)):
+            self.setbacks.append(f"room {room}: player {player} got seq {seq} after {newest}")
+        self._newest[player, room] = max(seq, newest)
+        self.moments[room, seq].add((hand_id, state["step"]))
+        if state["last"]:
+            self.moves[hand_id, state["step"] - 1].add(canonical(state["last"]))
+        if state["hand"]:
+            self.cards[hand_id, state["seat"]].update(state["hand"])
+        if result := state["result"]:
+            self.results[result["hand_id"]].add(
+                (*map(tuple, (result["scores"], result["coins"])), result["fled"])
+            )
+
+    def sends(self, state, frame):
+        if frame["type"] == "act":
+            self.sent[frame["hand_id"], frame["step"]].add(
+                canonical(frame["action"] | {"seat": state["seat"]})
+            )
+        elif frame["type"] == "flee":
+            self.flights.add((frame["hand_id"], state["seat"]))
