@@ -6,6 +6,8 @@ and the relative imports of an ES module stay within one release.
 
 import hashlib
 import mimetypes
+import posixpath
+import re
 from functools import cache
 from pathlib import Path
 
@@ -16,6 +18,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.views.decorators.http import require_safe
 
 _TYPES = {".js": "text/javascript", ".webmanifest": "application/manifest+json"}
+_IMPORT = re.compile(r'^(?:import|export) [^;"]*? from "(\.[^"]+)";', re.MULTILINE)
 
 
 @cache
@@ -33,6 +36,18 @@ def _version() -> str:
     for name, path in sorted(_files().items()):
         digest.update(name.encode() + path.read_bytes())
     return digest.hexdigest()[:10]
+
+
+@cache
+def modules_needed_by(*entries: str) -> tuple[str, ...]:
+    """These ES modules and all that they import. Preloading them saves a round trip for each level."""
+    needed = list(entries)
+    for name in needed:
+        for relative in _IMPORT.findall(_files()[name].read_text(encoding="utf-8")):
+            imported = posixpath.normpath(posixpath.join(posixpath.dirname(name), relative))
+            if imported not in needed:
+                needed.append(imported)
+    return tuple(needed)
 
 
 class VersionedStorage(StaticFilesStorage):

@@ -1,9 +1,16 @@
-"""The table's page."""
+"""The table's page, and the QR code of its invitation."""
 
+import io
+
+import segno
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.utils.cache import add_never_cache_headers
+from django.views.decorators.cache import cache_control
+from django.views.decorators.http import require_safe
 
+from apps.common.assets import modules_needed_by
 from apps.rules.shuffle import commitment_to
 from apps.tables.core.state import Table
 from apps.tables.phrases import PHRASES
@@ -11,7 +18,7 @@ from apps.wallet.levels import all_levels
 
 
 def table_page(request: HttpRequest, table: Table) -> HttpResponse:
-    game, path = table.game, f"/r/{table.setup.code}"
+    game = table.game
     data = {
         "code": table.setup.code,
         "me": request.user.pk,
@@ -20,8 +27,23 @@ def table_page(request: HttpRequest, table: Table) -> HttpResponse:
         "levels": [{"points": level.threshold, "name": level.name} for level in all_levels()],
         "phrases": [{"id": key, "text": text} for key, text in PHRASES.items()],
         "house_rules": game.house_rules(table.terms.options),
-        "invitation_url": settings.PUBLIC_URL + path
-        if settings.PUBLIC_URL
-        else request.build_absolute_uri(path),
+        "invitation_url": _invitation_url(request, table.setup.code),
     }
-    return render(request, "table/table.html", {"table": data})
+    modules = modules_needed_by("js/table/main.js", f"js/games/{game.family}/index.js")
+    response = render(request, "table/table.html", {"table": data, "modules": modules})
+    add_never_cache_headers(response)  # the same address is an invitation once the player has left
+    return response
+
+
+@require_safe
+@cache_control(private=True, max_age=3600)
+def invitation_qr(request: HttpRequest, code: str) -> HttpResponse:
+    """The same for a room that does not exist, so it tells nothing. PNG, since WeChat scans no SVG."""
+    image = io.BytesIO()
+    segno.make_qr(_invitation_url(request, code), error="m").save(image, kind="png", scale=10, border=2)
+    return HttpResponse(image.getvalue(), "image/png")
+
+
+def _invitation_url(request: HttpRequest, code: str) -> str:
+    path = f"/r/{code}"
+    return settings.PUBLIC_URL + path if settings.PUBLIC_URL else request.build_absolute_uri(path)

@@ -1,8 +1,8 @@
-from django.urls import path
+from django.urls import path, re_path
 
 from apps.lobby import api as routes
 from apps.lobby import pages as views
-from apps.lobby import room_page, rules_page
+from apps.lobby import room_page, rules_page, table_page
 
 api = [
     path("me", routes.me),
@@ -21,6 +21,7 @@ pages = [
     path("join", views.join),
     path("me", views.me),
     path("r/<str:code>", room_page.room_page),
+    re_path(r"^r/(?P<code>[0-9]{6})/qr\.png$", table_page.invitation_qr),
     path("rules", rules_page.rules),
     path("rules/<str:game_id>", rules_page.rules),
 ]

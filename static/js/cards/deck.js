@@ -4,7 +4,7 @@ import { preference } from "./preference.js";
 import { textZoom } from "./text-zoom.js";
 
 export const largePrint = preference("large-print", textZoom() > 1.15);
-export const fourColours = preference("four-colours");
+export const fourColours = preference("four-colours", false);
 
 export function applyDeck() {
   document.documentElement.classList.toggle("deck-large", largePrint.on);

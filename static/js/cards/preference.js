@@ -1,28 +1,20 @@
+import { recall, remember } from "../common/storage.js";
+
 /**
- * A switch that this browser remembers. Where storage is forbidden, it lasts as long as the page.
+ * A switch that this browser remembers.
  * @param {string} name
- * @param {boolean} [initially]
+ * @param {boolean} initially
  */
-export function preference(name, initially = false) {
-  const key = `paizhuo.${name}`;
-  let on = initially;
-  try {
-    const stored = localStorage.getItem(key);
-    if (stored) on = stored === "on";
-  } catch {
-    // The default stands.
-  }
+export function preference(name, initially) {
+  const kept = recall(name);
+  let on = typeof kept === "boolean" ? kept : initially;
   return {
     get on() {
       return on;
     },
     set on(value) {
       on = value;
-      try {
-        localStorage.setItem(key, value ? "on" : "off");
-      } catch {
-        // Kept in memory.
-      }
+      remember(name, value);
     },
   };
 }

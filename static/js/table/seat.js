@@ -1,10 +1,11 @@
 /** One seat: who sits there, what is known of them, and what lies in front of them. */
 
 import { cardRow } from "../cards/card.js";
-import { avatar } from "../common/avatar.js";
 import { el, fill } from "../common/dom.js";
+import { faceOf } from "./face.js";
 import { flyIn, flyOut } from "./motion.js";
 import { redraw } from "./redraw.js";
+import { calledName } from "./seating.js";
 
 /** @typedef {import("./types.js").Child} Child */
 
@@ -35,10 +36,10 @@ export function createSeat() {
       const badge = player && (player.bot ? "机器人" : player.auto && "托管");
       redraw(
         picture,
-        player ? avatar({ ...player, avatar_url: player.avatar }) : el("span", { class: "avatar is-vacant" }),
+        player ? faceOf(player) : el("span", { class: "avatar is-vacant" }),
         badge && el("span", { class: "seat-badge" }, badge),
       );
-      redraw(name, nickname);
+      redraw(name, player ? calledName(player) : nickname);
       redraw(status, look.status);
       redraw(marks, look.marks.map(({ tone, text }) => el("span", { class: `mark mark-${tone}` }, text)));
       redraw(open, look.open && cardRow(look.open));

@@ -21,14 +21,29 @@ export function playerAt(position, seat) {
 export function nameAt(position, seat) {
   if (seat === position.seat) return "你";
   const player = seat === null ? null : playerAt(position, seat);
-  return player ? shortened(player.nickname) : "空位";
+  return player ? shortened(calledName(player)) : "空位";
 }
 
+/**
+ * At the table a bot wears a badge, so its name can do without the word.
+ * @param {import("./types.js").Person} person
+ */
+export const calledName = ({ nickname, bot }) => (bot && nickname.replace(/^机器人/, "")) || nickname;
+
 /** @param {string} nickname */
-export function shortened(nickname) {
+function shortened(nickname) {
   const signs = Array.from(nickname);
   return signs.length > LONGEST_NAME ? `${signs.slice(0, LONGEST_NAME - 1).join("")}…` : nickname;
 }
 
 /** @param {number} score */
 export const signed = (score) => (score > 0 ? `+${score}` : score < 0 ? `−${-score}` : "0");
+
+/** @param {Position} position */
+export const inHand = (position) => position.phase !== "waiting" && position.phase !== "closed";
+
+/**
+ * @param {import("./types.js").TableData["levels"]} levels the lowest first
+ * @param {number} points
+ */
+export const levelAt = (levels, points) => levels.filter((level) => level.points <= points).pop() || levels[0];

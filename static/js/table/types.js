@@ -129,6 +129,7 @@
  * @property {(Button | "clock")[]} buttons
  * @property {Question} [question] asked unprompted
  * @property {string[][]} [playable] a card in none of these sets is dimmed
+ * @property {string[][]} [hints] what 提示 steps through
  */
 
 /**
@@ -156,6 +157,27 @@
  * @property {(state: State) => Child[]} awaited what the seat on turn is doing, when it is not mine
  * @property {(before: State, state: State) => Moment} moment
  * @property {(state: State) => string} tip for a first practice hand
+ */
+
+/**
+ * What the line above my cards says, and the buttons under it.
+ * @typedef {{ layout: string, prompt: Child[], controls: (import("./buttons.js").Control | HTMLElement)[] }} Offer
+ */
+
+/**
+ * The live table, as its parts see it.
+ * @typedef {object} Table
+ * @property {TableData} data
+ * @property {GameModule} game
+ * @property {import("./stage.js").Stage} stage
+ * @property {ReturnType<typeof import("../fair/witness.js").createWitness>} witness
+ * @property {() => State} state what is on the screen, with my requests foreseen
+ * @property {() => State} latest the newest from the server, which the screen may not have reached
+ * @property {() => void} draw
+ * @property {(sheet: import("./sheets/index.js").SheetName, which?: number) => void} open
+ * @property {(request: import("./outbox.js").Request) => Promise<import("./outbox.js").Refusal | null>} send
+ * @property {() => void} ready
+ * @property {(phrase: string) => void} say
  */
 
 export {};

@@ -1,6 +1,7 @@
 /** What my turn offers in 捉红三. All of it is read from the server's legal actions. */
 
 import { cardRow } from "../../cards/card.js";
+import { isJoker } from "../../cards/names.js";
 import { el } from "../../common/dom.js";
 import { nameAt } from "../../table/seating.js";
 import { DECLARATIONS } from "./board.js";
@@ -55,6 +56,16 @@ function promptOf(state, canBeat) {
   return canBeat ? [`该你了：压过${owner}的`, play] : [`管不上${owner}的`, play];
 }
 
+/**
+ * Of plays that differ only in their suits, the first.
+ * @param {string[][]} plays
+ * @param {string[]} promoted
+ */
+function distinct(plays, promoted) {
+  const ranks = plays.map((cards) => cards.map((card) => (isJoker(card) || promoted.includes(card) ? card : card[1])).join());
+  return plays.filter((_, place) => ranks.indexOf(ranks[place]) === place);
+}
+
 /** @type {Game["choice"]} */
 function play(state, cards) {
   const { legal, board, seat } = state;
@@ -82,6 +93,7 @@ function play(state, cards) {
       },
     ],
     playable: [...plays, ...state.private.leads],
+    hints: distinct(plays, state.private.promoted),
   };
 }
 

@@ -11,6 +11,9 @@ import { nameAt } from "../../table/seating.js";
 // Bids that are no longer open keep their place, so that each is always under the same finger.
 const BIDS = [60, 65, 70, 75, 80];
 
+/** @type {import("../../table/types.js").Button} */
+const HINT = { label: "提示", role: "hint" };
+
 /** @type {Record<string, string>} */
 const DOING = { bid: "叫分", bury: "扣底牌", trump: "选主牌", play: "出牌" };
 
@@ -31,12 +34,16 @@ function bid({ legal, board }) {
 }
 
 /** @type {Chooser} */
-function bury({ legal }, cards) {
+function bury({ legal, room }, cards) {
   const { count } = legal[0];
   const lacking = cards.length === count ? undefined : `要选 ${count} 张，现在选了 ${cards.length} 张`;
   return {
     prompt: [`你是庄家，选 ${count} 张扣下：已选`, el("b", {}, cards.length), "张"],
-    buttons: ["clock", { label: "扣底", action: { type: "bury", cards }, primary: true, lacking }],
+    buttons: [
+      ...(room.kind === "practice" ? [HINT] : []),
+      "clock",
+      { label: "扣底", action: { type: "bury", cards }, primary: true, lacking },
+    ],
   };
 }
 
@@ -53,14 +60,16 @@ function trump({ legal }) {
 function play(state, cards) {
   const [lead] = state.board.trick;
   const lacking = cards.length ? undefined : "先点一张牌";
+  const plays = state.legal.map((action) => action.cards || []);
   return {
     prompt: [lead ? `该你跟牌，这一圈${nameAt(state, lead.seat)}先出` : "该你先出牌"],
     buttons: [
-      { label: "提示", role: "hint" },
+      HINT,
       "clock",
       { label: "出牌", role: "play", action: { type: "play", cards }, primary: true, lacking },
     ],
-    playable: state.legal.map((action) => action.cards || []),
+    playable: plays,
+    hints: plays,
   };
 }
 

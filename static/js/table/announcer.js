@@ -1,0 +1,102 @@
+/** Marks what has just happened: with a banner, a sound, a spoken call, and a line for screen readers. */
+
+import { el, find } from "../common/dom.js";
+import { toast } from "../common/toast.js";
+import { shake } from "./motion.js";
+import { chatter } from "./preferences.js";
+import { inHand, nameAt } from "./seating.js";
+import { play, speak } from "./sound.js";
+
+/** @typedef {import("./types.js").State} State */
+
+const MOVE_MS = 160;
+const DEAL_MS = 700;
+const LAST_POSITION_MS = 2000;
+const BANNER_MS = 1500;
+const BUBBLE_MS = 3000;
+const LINES_KEPT = 8;
+
+/** @param {string} phrase */
+export const isEmoji = (phrase) => Array.from(phrase).length === 1;
+
+/** @param {import("./types.js").Table} table */
+export function createAnnouncer({ game, stage, data }) {
+  const narration = find("#narration");
+
+  /** @param {string} line */
+  function narrate(line) {
+    narration.append(el("p", {}, line));
+    if (narration.children.length > LINES_KEPT) narration.children[0].remove();
+  }
+
+  /** @type {(parent: Element, element: HTMLElement, ms: number) => void} */
+  function flash(parent, element, ms) {
+    for (const older of Array.from(parent.getElementsByClassName(element.classList[0]))) older.remove();
+    parent.append(element);
+    setTimeout(() => element.remove(), ms);
+  }
+
+  /** @type {(before: State, state: State) => number} */
+  function move(before, state) {
+    const { call, banner, effect, hold = MOVE_MS } = game.moment(before, state);
+    if (call && state.last) {
+      narrate(`${nameAt(state, state.last.seat)}：${call}`);
+      speak(call);
+    }
+    if (banner) flash(stage.felt, el("p", { class: `banner is-${effect || "plain"}`, "aria-hidden": "true" }, banner), BANNER_MS);
+    if (effect === "bomb") shake(stage.felt);
+    if (effect) play(effect);
+    else if (state.last && state.last.cards && state.last.seat !== state.seat) play("card");
+    return state.result ? LAST_POSITION_MS : hold;
+  }
+
+  /** @param {State} state */
+  function deal(state) {
+    if (state.notice) toast(state.notice);
+    narrate("发牌了");
+    play("deal");
+    return DEAL_MS;
+  }
+
+  /** @param {State} state */
+  function myTurn(state) {
+    narrate(game.choice(state, []).prompt.map((part) => (part instanceof Node ? part.textContent : part)).join(""));
+    play("turn");
+    speak("该你了");
+    if (document.body.classList.contains("has-sheet")) toast("该你了");
+  }
+
+  /** @type {(seat: number, id: string, state: State) => void} */
+  function remark(seat, id, state) {
+    const phrase = data.phrases.find((phrase) => phrase.id === id);
+    if (!phrase || (!chatter.on && seat !== state.seat)) return;
+    const emoji = isEmoji(phrase.text);
+    flash(stage.seatAt(seat).element, el("p", { class: emoji ? "bubble is-emoji" : "bubble" }, phrase.text), BUBBLE_MS);
+    narrate(`${nameAt(state, seat)}说：${phrase.text}`);
+    if (!emoji) speak(phrase.text);
+  }
+
+  return {
+    remark,
+
+    /**
+     * @param {State | null} before
+     * @param {State} state
+     * @returns {number} for how many milliseconds this state should stay
+     */
+    announce(before, state) {
+      const { said, result } = state;
+      const heard = before && before.said ? before.said.seq : 0;
+      if (before && said && said.seq > heard && said.seat !== state.seat) remark(said.seat, said.phrase, state);
+      if (before && before.vote && !state.vote && !state.closed && state.paused_ms === null) toast("投票没有通过");
+      if (before && inHand(before) && !inHand(state) && result && result.scores[state.seat]) {
+        play(result.scores[state.seat] > 0 ? "win" : "lose");
+      }
+      const sameDeal = before !== null && before.hand_id === state.hand_id;
+      if (!inHand(state) || (sameDeal && before.step === state.step)) return 0;
+      const hold = sameDeal ? move(before, state) : state.step ? 0 : deal(state);
+      if (state.legal.length) myTurn(state);
+      return hold;
+    },
+  };
+}

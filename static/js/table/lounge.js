@@ -1,0 +1,99 @@
+/** Between hands: who is awaited, the way to invite them, and what to know before the cards are dealt. */
+
+import { el, find } from "../common/dom.js";
+import { countdown } from "./countdown.js";
+import { redraw } from "./redraw.js";
+import * as requests from "./requests.js";
+import { inHand, nameAt, playerAt } from "./seating.js";
+
+/** @typedef {import("./types.js").State} State */
+/** @typedef {import("./types.js").Table} Table */
+
+const CLOSING_SOON_MS = 10 * 60 * 1000;
+
+/** @param {string} code */
+export const spaced = (code) => `${code.slice(0, 3)} ${code.slice(3)}`;
+
+/** @type {(state: State, test: (player: import("./types.js").Player | null) => boolean) => number[]} */
+const seatsWhere = (state, test) => state.seats.flatMap((_, seat) => (test(playerAt(state, seat)) ? [seat] : []));
+
+/** @type {(state: State, seats: number[]) => string} */
+const names = (state, seats) => (seats.length > 2 ? ` ${seats.length} 个人` : seats.map((seat) => nameAt(state, seat)).join("、"));
+
+/** @param {State} state */
+function awaited(state) {
+  switch (state.waiting_for) {
+    case "players":
+      return `还差 ${seatsWhere(state, (player) => !player).length} 人`;
+    case "online":
+      return `等${names(state, seatsWhere(state, (player) => !(player && player.online)))}上线`;
+    case "cards":
+      return "付房卡的人不在，等他回来";
+    case "wake":
+      return "大家都没动，点准备接着玩";
+    default: {
+      const unready = seatsWhere(state, (player) => !(player && player.ready));
+      return unready.length ? `等${names(state, unready)}准备` : "马上开始";
+    }
+  }
+}
+
+/**
+ * The button that readies me, with the time after which the table does it for me.
+ * @param {Table} table
+ * @param {string} label
+ */
+export function readyControl(table, label) {
+  const state = table.state();
+  if (requests.isReady(state)) return { label: "已准备", disabled: true, press: table.ready };
+  const left = state.remaining_ms !== null && countdown(state, state.remaining_ms);
+  return { label: [label, left], primary: true, press: table.ready };
+}
+
+/**
+ * @param {Table} table
+ * @returns {import("./types.js").Offer}
+ */
+export function loungeOffer(table) {
+  const state = table.state();
+  if (state.closed) return { layout: "", prompt: [state.closed.message], controls: [] };
+  const [free] = seatsWhere(state, (player) => !player);
+  const friends = state.room.kind === "friends";
+  const closing = state.closes_in_ms !== null && state.closes_in_ms < CLOSING_SOON_MS && friends;
+  const invite = { label: "邀请好友", press: () => table.open("invitation") };
+  const leave = { label: "离开", press: () => table.open("leave") };
+  const addBot = { label: "加机器人", disabled: free === undefined, press: () => table.send(requests.addBot(free, "normal")) };
+  return {
+    layout: "lounge",
+    prompt: [awaited(state), ...(closing ? ["，", countdown(state, state.closes_in_ms || 0, "minutes"), " 后关房"] : [])],
+    controls: [
+      friends ? invite : leave,
+      ...(friends && state.room.host === state.seat ? [addBot] : []),
+      readyControl(table, "准备"),
+    ],
+  };
+}
+
+/**
+ * What takes the place of my cards.
+ * @param {Table} table
+ */
+export function drawLounge(table) {
+  const state = table.state();
+  const lounge = find("#lounge");
+  lounge.hidden = inHand(state);
+  if (lounge.hidden) return;
+  const { room } = state;
+  const rules = [
+    room.stake > 0 && `底注 ${room.stake}，赢家扣税 ${room.tax_percent}%`,
+    room.pace === "slow" && "慢速",
+    !room.counted && "得分只在本房间算",
+    ...table.data.house_rules,
+  ];
+  const shared = (state.same_network || []).map((seats) => names(state, seats).trim());
+  redraw(
+    lounge,
+    shared.length > 0 && el("p", { class: "lounge-warning" }, `注意：${shared.join("；")}在同一个网络`),
+    el("p", { class: "lounge-rules" }, rules.filter(Boolean).join(" · ")),
+  );
+}

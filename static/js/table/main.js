@@ -1,0 +1,129 @@
+/** The table's page. States come from the socket, wait in the pacer, and are drawn with my requests foreseen. */
+
+import { find, pageData } from "../common/dom.js";
+import { toast } from "../common/toast.js";
+import { createWitness } from "../fair/witness.js";
+import { loadGame } from "../games/load.js";
+import { createAnnouncer } from "./announcer.js";
+import { connect } from "./connection.js";
+import { loadSheets } from "./lazy.js";
+import { createOutbox } from "./outbox.js";
+import { createPacer } from "./pacer.js";
+import * as requests from "./requests.js";
+import { createScene } from "./scene.js";
+import { inHand, playerAt } from "./seating.js";
+import { play } from "./sound.js";
+import { createStage } from "./stage.js";
+
+/** @typedef {import("./types.js").State} State */
+
+const SWEEP_MS = 300;
+
+/**
+ * @param {import("./types.js").TableData} data
+ * @param {import("./types.js").GameModule} game
+ */
+function start(data, game) {
+  const stage = createStage(find("#table"), game, { interactive: true });
+  const witness = createWitness(data.code);
+  /** @type {State} the newest from the server */
+  let latest;
+  /** @type {State} the one on the screen */
+  let shown;
+  /** @type {import("./sheets/index.js").Sheets | null} */
+  let sheets = null;
+  let [connected, swept, sweeping, commitment] = [false, false, 0, data.commitment];
+
+  /** @type {import("./types.js").Table} */
+  const table = {
+    data,
+    game,
+    stage,
+    witness,
+    draw,
+    state: () => outbox.foresee(shown),
+    latest: () => latest,
+    open: (sheet, which) => withSheets((all) => all.open(sheet, which)),
+    send(request) {
+      const answer = outbox.send(request);
+      if (request.frame.type === "act" && table.state().sent) play("card");
+      return answer;
+    },
+    ready() {
+      if ((playerAt(shown, shown.seat) || {}).auto) outbox.send(requests.auto(false));
+      outbox.send(requests.ready(shown, witness.entropyFor(shown.commitment)));
+    },
+    say(phrase) {
+      announcer.remark(shown.seat, phrase, shown);
+      outbox.send(requests.say(latest, phrase));
+    },
+  };
+  const drawScene = createScene(table);
+  const announcer = createAnnouncer(table);
+  const outbox = createOutbox((frame) => socket.send(frame), table.latest, draw);
+
+  function draw() {
+    if (!shown) return;
+    const state = table.state();
+    const leading = Boolean(state.sent) && game.collector(shown) !== null;
+    drawScene(state, { held: shown.hand || [], connected, swept: swept || leading });
+    if (sheets) sheets.follow();
+  }
+
+  /** @param {(sheets: import("./sheets/index.js").Sheets) => void} use */
+  function withSheets(use) {
+    loadSheets().then(
+      ({ createSheets }) => use((sheets = sheets || createSheets(table))),
+      () => toast("网络不好，请刷新页面"),
+    );
+  }
+
+  /** @param {State} state */
+  function show(state) {
+    const before = shown || null;
+    const moved = !before || before.hand_id !== state.hand_id || before.step !== state.step;
+    shown = state;
+    outbox.confirm(state);
+    if (moved) {
+      clearTimeout(sweeping);
+      swept = false;
+    }
+    draw();
+    if (!before) withSheets((all) => all.follow());
+    const hold = announcer.announce(before, state);
+    const collector = moved && inHand(state) && !state.result ? game.collector(state) : null;
+    if (collector === null) return hold;
+    sweeping = setTimeout(() => {
+      swept = true;
+      if (!table.state().sent) stage.sweep(collector);
+    }, hold);
+    return hold + SWEEP_MS;
+  }
+
+  const pace = createPacer(show);
+  const share = () => ({ commitment, entropy: witness.entropyFor(commitment) });
+  const socket = connect(data.code, {
+    query: share,
+    onState(state, fresh) {
+      latest = state;
+      connected = true;
+      witness.observe(state);
+      if (state.phase === "waiting" && state.commitment !== commitment) {
+        commitment = state.commitment;
+        socket.send({ type: "entropy", ...share() });
+      }
+      if (fresh) outbox.resend();
+      pace(state);
+    },
+    onError: outbox.refuse,
+    onDown() {
+      connected = false;
+      draw();
+    },
+    onLost: (loss) => withSheets((all) => all.lost(loss)),
+  });
+  find("#menu").addEventListener("click", () => shown && table.open("menu"));
+}
+
+const data = pageData("table-data");
+loadGame(data.game.family).then((game) => start(data, game));

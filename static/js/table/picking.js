@@ -1,0 +1,172 @@
+/** Choosing cards from my hand: tap, swipe across, double-tap, drag up, or the keyboard. */
+
+import { shake } from "./motion.js";
+
+const DOUBLE_TAP_MS = 320;
+const DRAG_UP_CARD_WIDTHS = 0.8;
+
+/**
+ * @typedef {object} Picker
+ * @property {() => boolean} picksOne
+ * @property {() => void} changed
+ * @property {() => boolean} play plays what is selected, if this is a moment for that
+ * @property {(card: string) => void} explain says why a dimmed card cannot be played
+ */
+
+/**
+ * @param {import("./fan.js").Fan} fan
+ * @param {Picker} picker
+ */
+export function createPicking(fan, picker) {
+  /** @type {string[]} */
+  let selected = [];
+  /** @type {string[] | null} null while nothing is dimmed */
+  let playable = null;
+  /** @type {{ card: string, y: number, before: string[], swiped: boolean } | null} */
+  let touch = null;
+  let lastTap = { card: "", at: -Infinity };
+  let releasedAt = -Infinity;
+  let focused = "";
+
+  const cards = () => Array.from(fan.slots().keys());
+  const isDimmed = (/** @type {string} */ card) => playable !== null && !playable.includes(card);
+  const liftOf = (/** @type {PointerEvent} */ event) => (touch ? touch.y - event.clientY : 0);
+  const isDrag = (/** @type {PointerEvent} */ event) =>
+    liftOf(event) > /** @type {HTMLElement} */ (fan.element.children[0]).offsetWidth * DRAG_UP_CARD_WIDTHS;
+
+  /** @param {EventTarget | null} target */
+  function cardAt(target) {
+    const slot = target instanceof Element && target.closest(".fan-slot");
+    return (slot && slot.getAttribute("data-card")) || "";
+  }
+
+  /** @param {string[]} next */
+  function select(next) {
+    selected = next;
+    picker.changed();
+  }
+
+  /** @type {(some: string[], card: string) => string[]} */
+  const adding = (some, card) => (picker.picksOne() ? [card] : some.includes(card) ? some : [...some, card]);
+
+  /** @param {string} card */
+  function toggle(card) {
+    if (selected.includes(card)) return select(selected.filter((other) => other !== card));
+    if (!isDimmed(card)) return select(adding(selected, card));
+    shake(/** @type {HTMLElement} */ (fan.slots().get(card)).children[0]);
+    picker.explain(card);
+  }
+
+  /**
+   * Plays a card with whatever else is selected. Where nothing can be played now, that is one more tap.
+   * @param {string} card
+   */
+  function playWith(card) {
+    const before = selected;
+    select(adding(before, card));
+    if (picker.play()) return;
+    selected = before;
+    toggle(card);
+  }
+
+  /** @type {(from: string, to: string, before: string[]) => void} */
+  function swipe(from, to, before) {
+    if (picker.picksOne()) return select(isDimmed(to) ? selected : [to]);
+    const [start, end] = [cards().indexOf(from), cards().indexOf(to)].sort((a, b) => a - b);
+    const crossed = cards().slice(start, end + 1);
+    const others = before.filter((card) => !crossed.includes(card));
+    select(before.includes(from) ? others : [...others, ...crossed.filter((card) => !isDimmed(card))]);
+  }
+
+  /** @param {number} lift how far the finger has carried the cards up */
+  function carry(lift) {
+    const carried = touch && lift ? adding(touch.before, touch.card) : [];
+    for (const [card, slot] of fan.slots()) {
+      /** @type {HTMLElement} */ (slot.children[0]).style.transform = carried.includes(card) ? `translateY(${-lift}px)` : "";
+    }
+  }
+
+  fan.element.addEventListener("pointerdown", (event) => {
+    const card = cardAt(event.target);
+    if (card && event.isPrimary && !event.button) touch = { card, y: event.clientY, before: selected, swiped: false };
+  });
+
+  document.addEventListener("pointermove", (event) => {
+    if (!touch || !event.isPrimary || !cards().includes(touch.card)) return;
+    const rising = !touch.swiped && liftOf(event) > 12;
+    const over = cardAt(document.elementFromPoint(event.clientX, event.clientY));
+    carry(rising ? liftOf(event) : 0);
+    if (rising || !over || (over === touch.card && !touch.swiped)) return;
+    touch.swiped = true;
+    swipe(touch.card, over, touch.before);
+  });
+
+  document.addEventListener("pointerup", (event) => {
+    if (!touch || !event.isPrimary) return;
+    const { card, swiped } = touch;
+    const held = cards().includes(card);
+    const twice = lastTap.card === card && event.timeStamp - lastTap.at < DOUBLE_TAP_MS;
+    const dragged = held && isDrag(event);
+    carry(0);
+    if (held && !swiped) (twice || dragged ? playWith : toggle)(card);
+    lastTap = { card: swiped || twice ? "" : card, at: event.timeStamp };
+    releasedAt = event.timeStamp;
+    touch = null;
+  });
+
+  document.addEventListener("pointercancel", () => {
+    touch = null;
+    carry(0);
+  });
+
+  // Keys and screen readers click without a pointer.
+  fan.element.addEventListener("click", (event) => {
+    const card = cardAt(event.target);
+    if (card && event.timeStamp - releasedAt > DOUBLE_TAP_MS) toggle(card);
+  });
+
+  fan.element.addEventListener("keydown", (event) => {
+    releasedAt = -Infinity;
+    if (event.key !== "Enter") return;
+    event.preventDefault();
+    if (event.repeat) return;
+    if (!selected.length) playWith(cardAt(event.target));
+    else if (!picker.play()) toggle(cardAt(event.target));
+  });
+
+  fan.element.addEventListener("focusin", (event) => (focused = cardAt(event.target)));
+
+  return {
+    select,
+    selected: () => selected,
+
+    /**
+     * Forgets cards that have left my hand.
+     * @param {string[]} held
+     */
+    keep(held) {
+      selected = selected.filter((card) => held.includes(card));
+    },
+
+    /** @param {string[][] | undefined} sets the cards that can be played together */
+    draw(sets) {
+      playable = sets ? sets.flat() : null;
+      const stop = fan.slots().has(focused) ? focused : cards()[0];
+      for (const [card, slot] of fan.slots()) {
+        slot.setAttribute("aria-pressed", String(selected.includes(card)));
+        slot.classList.toggle("is-dimmed", isDimmed(card));
+        if (isDimmed(card)) slot.setAttribute("aria-label", `${slot.getAttribute("aria-label")}，不能出`);
+        slot.tabIndex = card === stop ? 0 : -1;
+      }
+    },
+
+    /** @param {number} step how many cards to the right */
+    moveFocus(step) {
+      const all = cards();
+      const inside = fan.element.contains(document.activeElement);
+      const place = Math.max(0, all.indexOf(focused)) + (inside ? step : 0);
+      const slot = fan.slots().get(all[(place + all.length) % all.length]);
+      if (slot) slot.focus();
+    },
+  };
+}

@@ -1,0 +1,6 @@
+import { preference } from "../cards/preference.js";
+
+export const sounds = preference("sounds", true);
+export const voice = preference("voice", true);
+export const chatter = preference("chatter", true);
+export const tips = preference("tips", true);

@@ -1,0 +1,102 @@
+/** Draws the live table: the stage, and around it all that a replay does without. */
+
+import { el, find } from "../common/dom.js";
+import { createBar } from "./bar.js";
+import { createButtons } from "./buttons.js";
+import { countdown, createClock, minutes } from "./countdown.js";
+import { drawLounge, loungeOffer } from "./lounge.js";
+import { redraw } from "./redraw.js";
+import * as requests from "./requests.js";
+import { inHand, levelAt, playerAt, signed } from "./seating.js";
+import { play } from "./sound.js";
+import { createTurn } from "./turn.js";
+
+/** @typedef {import("./types.js").State} State */
+
+/** @param {import("./types.js").Table} table */
+export function createScene(table) {
+  const { game, stage, data } = table;
+  const clock = createClock(() => table.state().legal.length && play("tick"));
+  const turn = createTurn(table, clock.element);
+  const drawBar = createBar(table);
+  const [showControls, showPeeks, showTools] = ["#controls", "#peeks", "#tools"].map((row) => createButtons(find(row)));
+  /** @type {HTMLElement[]} */
+  const seatButtons = [];
+
+  /** @type {(state: State, seat: number) => import("./types.js").Child[]} */
+  function status(state, seat) {
+    const player = playerAt(state, seat);
+    if (!player) return [state.seats[seat] && "留座"];
+    const absent = state.absent_ms && state.absent_ms[seat];
+    if (absent) return ["离线 ", state.paused_ms === null ? countdown(state, absent, "minutes") : minutes(Math.ceil(absent / 1000))];
+    if (!player.online) return ["离线"];
+    if (seat === state.seat && state.coins !== null) return [`金币 ${state.coins}`];
+    if (state.room.kind === "public" && !player.bot) return [levelAt(data.levels, player.points).name];
+    return [!inHand(state) && !state.room.played && seat === state.room.host ? "房主" : signed(player.total)];
+  }
+
+  /** @type {(state: State, swept: boolean) => (import("./types.js").Spot | null)[]} */
+  function spots(state, swept) {
+    if (!inHand(state)) {
+      return state.seats.map((_, seat) => ((playerAt(state, seat) || {}).ready && !state.closed ? { word: "已准备" } : null));
+    }
+    const laid = swept ? [] : game.spots(state);
+    if (state.sent) laid[state.seat] = game.spotOf(state.sent, state);
+    return laid;
+  }
+
+  /** @param {State} state */
+  function drawSeatButtons(state) {
+    state.seats.forEach((_, seat) => {
+      const button = seatButtons[seat] || el("button", { class: "seat-button", onclick: () => table.open("seat", seat) });
+      const player = playerAt(state, seat);
+      seatButtons[seat] = button;
+      button.setAttribute("aria-label", player ? `${player.nickname}的资料` : "空位");
+      if (!button.isConnected) stage.seatAt(seat).face.append(button);
+    });
+  }
+
+  /** @param {State} state */
+  function peeks(state) {
+    if (inHand(state)) {
+      return game.peeks(state).map(({ label, rows }, place) => ({ label, disabled: !rows.length, press: () => table.open("peek", place) }));
+    }
+    return [
+      { label: "上一局", disabled: !state.result, press: () => table.open("result") },
+      { label: "总成绩", disabled: !state.room.played || state.room.kind === "public", press: () => table.open("standings") },
+    ];
+  }
+
+  /** @param {State} state */
+  function tools(state) {
+    const on = Boolean((playerAt(state, state.seat) || {}).auto);
+    return [
+      { label: "托管", pressed: on, disabled: !inHand(state), press: () => table.send(requests.auto(!on)) },
+      { label: "聊天", press: () => table.open("chat") },
+    ];
+  }
+
+  /**
+   * @param {State} state as it will be once my requests are done
+   * @param {{ held: string[], connected: boolean, swept: boolean }} also
+   */
+  return function draw(state, { held, connected, swept }) {
+    const focus = document.activeElement;
+    stage.show(state, { spots: spots(state, swept), status: (seat) => status(state, seat) });
+    drawSeatButtons(state);
+    drawBar(connected);
+    drawLounge(table);
+
+    const { layout, prompt, controls } = turn.draw(state, held) || loungeOffer(table);
+    redraw(find("#prompt"), prompt);
+    showControls(layout, controls);
+    showPeeks(inHand(state) ? "hand" : "lounge", peeks(state));
+    showTools("tools", tools(state));
+
+    clock.set(state);
+    if (state.turn === null || state.paused_ms !== null) clock.element.remove();
+    else if (!controls.includes(clock.element)) stage.seatAt(state.turn).face.append(clock.element);
+    // A key press that removes its own button leaves the keyboard in my hand, not at the top of the page.
+    if (focus && !focus.isConnected) turn.moveFocus(0);
+  };
+}

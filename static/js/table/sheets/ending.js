@@ -1,0 +1,66 @@
+/** The last sheet: the room has closed, I no longer sit in it, or it cannot be reached. */
+
+import { act } from "../../common/acting.js";
+import { el } from "../../common/dom.js";
+import { openSheet } from "../../common/sheet.js";
+import { toast } from "../../common/toast.js";
+import { takeSeat } from "../../lobby/seating.js";
+import { offerShop } from "../../lobby/shop.js";
+import { actions, button } from "./parts.js";
+import { standingsList } from "./standings.js";
+
+/** @typedef {import("../types.js").Table} Table */
+
+const FOR_EVERYBODY = ["finished", "dissolved", "idle", "abandoned"];
+
+/** @type {Record<import("../connection.js").Loss, [title: string, message: string, retry: string]>} */
+const LOSSES = {
+  signed_out: ["登录已失效", "请重新登录，再回到牌桌。", "重新登录"],
+  replaced: ["在别处打开了", "这一桌已经在别的窗口里打开。", "在这里继续"],
+  unseated: ["你已不在这一桌", "离线的时候，房间关闭了，或者座位让给了别人。", "看看房间"],
+  refused: ["连不上牌桌", "网站能打开，但牌桌连不上。换个网络再试试。", "再试一次"],
+};
+
+const toLobby = (look = "") => el("a", { class: `button ${look}`, href: "/" }, "回大厅");
+
+/** @param {Table} table */
+export function openEnding(table) {
+  const { closed, room } = table.state();
+  if (!closed) return null;
+  const match = room.kind !== "public" && FOR_EVERYBODY.includes(closed.code);
+
+  /** @param {import("../../common/api.js").Refusal} refusal */
+  const refused = ({ code, message }) => (code === "not_enough_cards" ? offerShop(message, 1) : toast(message));
+  /** @param {Event} event */
+  const again = (event) => act(/** @type {Element} */ (event.currentTarget), () => takeSeat(`rooms/${room.code}/again`), refused);
+
+  const standings = [
+    standingsList(table),
+    el(
+      "p",
+      { class: "result-links" },
+      el("button", { class: "link", onclick: () => table.open("standings") }, "保存成图片"),
+      el("a", { href: `/matches/${room.id}` }, "每局明细 ›"),
+    ),
+  ];
+  const sheet = openSheet({
+    title: match ? closed.message : "离开牌桌",
+    dismissible: false,
+    content: [
+      ...(match ? (room.played ? standings : []) : [el("p", { class: "asked" }, closed.message)]),
+      match ? actions(toLobby(), button("再来一场", again, "primary")) : actions(toLobby("primary")),
+    ],
+  });
+  sheet.element.classList.add("ending-sheet");
+  return sheet;
+}
+
+/**
+ * @param {Table} table
+ * @param {import("../connection.js").Loss} loss
+ */
+export function openLoss(table, loss) {
+  const [title, message, retry] = LOSSES[loss];
+  const back = el("a", { class: "button primary", href: `/r/${table.data.code}` }, retry);
+  openSheet({ title, dismissible: false, content: [el("p", { class: "asked" }, message), actions(toLobby(), back)] });
+}

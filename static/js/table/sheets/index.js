@@ -1,0 +1,112 @@
+/** Everything that opens over the table: on a tap, or because the state calls for it. */
+
+import { el } from "../../common/dom.js";
+import { celebratePromotion } from "../../lobby/promotion.js";
+import { isReady } from "../requests.js";
+import { inHand, levelAt, playerAt } from "../seating.js";
+import { openChat } from "./chat.js";
+import { openEnding, openLoss } from "./ending.js";
+import { openInvitation } from "./invitation.js";
+import { confirmLeaving } from "./leaving.js";
+import { openMenu } from "./menu.js";
+import { openPeek } from "./peek.js";
+import { openResult } from "./result.js";
+import { openRules } from "./rules.js";
+import { openSeat } from "./seat.js";
+import { openStandings } from "./standings.js";
+import { openVote } from "./vote.js";
+
+/** @typedef {import("../types.js").Table} Table */
+/** @typedef {import("../../common/sheet.js").Sheet & { follow?: () => void }} Sheet `follow` is told of each state */
+
+const OPENERS = {
+  chat: openChat,
+  ending: openEnding,
+  invitation: openInvitation,
+  leave: confirmLeaving,
+  menu: openMenu,
+  peek: openPeek,
+  result: openResult,
+  rules: openRules,
+  seat: openSeat,
+  standings: openStandings,
+  vote: openVote,
+};
+
+/** @typedef {keyof typeof OPENERS} SheetName */
+
+const STYLES = ["table-sheets.css", "promotion.css"];
+
+/** Settles once the sheets' styles are in, or have failed: a plain sheet is better than none. */
+export const styled = Promise.all(
+  STYLES.map((name) => {
+    const href = new URL(`../../../css/${name}`, import.meta.url).href;
+    return new Promise((settle) => document.head.append(el("link", { rel: "stylesheet", href, onload: settle, onerror: settle })));
+  }),
+);
+
+/** @param {Table} table */
+export function createSheets(table) {
+  /** @type {Map<string, Sheet>} */
+  const opened = new Map();
+  let [resultSeen, wasInHand] = ["", false];
+
+  /** @param {string} name */
+  function isOpen(name) {
+    const sheet = opened.get(name);
+    return Boolean(sheet && sheet.element.isConnected);
+  }
+
+  /** @type {(name: SheetName, which?: number) => void} */
+  function open(name, which = 0) {
+    const sheet = !isOpen(name) && OPENERS[name](table, which);
+    if (sheet) opened.set(name, sheet);
+  }
+
+  function closeAll() {
+    for (const sheet of Array.from(opened.values()).reverse()) sheet.close();
+    opened.clear();
+  }
+
+  /** @param {import("../types.js").State} state */
+  function celebrate(state) {
+    const me = playerAt(state, state.seat);
+    if (!me || me.id !== table.data.me) return;
+    const { name, points } = levelAt(table.data.levels, me.points);
+    const sheet = celebratePromotion({ player: `${me.id}`, points: `${me.points}`, level: name, threshold: `${points}` });
+    if (sheet) opened.set("promotion", sheet);
+  }
+
+  function follow() {
+    const state = table.state();
+    const { result, vote, closed } = state;
+    // A hand's beginning and its end both clear the screen.
+    if (inHand(state) !== wasInHand) closeAll();
+    const justEnded = wasInHand && !inHand(state);
+    wasInHand = inHand(state);
+    for (const [name, sheet] of opened) if (sheet.follow && isOpen(name)) sheet.follow();
+
+    const left = closed && closed.code === "left";
+    if (left) return location.replace("/");
+    if (closed && !opened.has("ending")) {
+      closeAll();
+      open("ending");
+    }
+    if (!wasInHand && result && result.hand_id !== resultSeen) {
+      resultSeen = result.hand_id;
+      if (justEnded || !(closed || isReady(state))) open("result");
+    }
+    if (!wasInHand) celebrate(state);
+    if (vote && !closed && !vote.agreed.includes(state.seat)) open("vote");
+  }
+
+  /** @param {import("../connection.js").Loss} loss */
+  function lost(loss) {
+    closeAll();
+    openLoss(table, loss);
+  }
+
+  return { open, follow, lost };
+}
+
+/** @typedef {ReturnType<typeof createSheets>} Sheets */

@@ -1,0 +1,60 @@
+import { applyDeck, fourColours, largePrint } from "../../cards/deck.js";
+import { el } from "../../common/dom.js";
+import { ask, openSheet } from "../../common/sheet.js";
+import { sounds, tips, voice } from "../preferences.js";
+import * as requests from "../requests.js";
+import { inHand } from "../seating.js";
+import { chineseVoice } from "../sound.js";
+import { button } from "./parts.js";
+import { toggle } from "./toggle.js";
+
+const KEYS = "键盘：← → 挑牌，空格选中，回车出牌，H 提示，P 不要，数字键按第几个按钮。";
+
+/** @param {import("../types.js").Table} table */
+export function openMenu(table) {
+  const state = table.state();
+  const { kind, played } = state.room;
+
+  /** @type {(label: string, choose: () => unknown, look?: string) => HTMLElement} */
+  const item = (label, choose, look) =>
+    button(
+      label,
+      () => {
+        sheet.close();
+        choose();
+      },
+      look,
+    );
+  const propose = (/** @type {string} */ motion) => table.send(requests.propose(table.latest(), motion));
+
+  async function dissolve() {
+    const message = "要大家都同意才会解散。没打完的这一局不计分，没用掉的房卡会退回。";
+    if (await ask({ title: "解散房间", message, yes: "发起投票" })) propose("dissolve");
+  }
+
+  function changeDeck() {
+    applyDeck();
+    table.stage.resize();
+  }
+
+  const items = [
+    item("玩法规则", () => table.open("rules")),
+    kind !== "public" && played > 0 && item("总成绩", () => table.open("standings")),
+    kind === "friends" && item("邀请好友", () => table.open("invitation")),
+    kind !== "public" && inHand(state) && state.paused_ms === null && item("暂停", () => propose("pause")),
+    kind === "friends" && item("解散房间", dissolve),
+    item("退出", () => table.open("leave"), "danger"),
+  ];
+  const switches = [
+    toggle("声音", sounds),
+    chineseVoice() && toggle("报牌", voice),
+    toggle("大字牌", largePrint, changeDeck),
+    toggle("四色牌", fourColours, changeDeck),
+    kind === "practice" && toggle("新手提示", tips, table.draw),
+  ];
+  const sheet = openSheet({
+    title: table.data.game.name,
+    content: [el("div", { class: "pairs" }, switches), el("div", { class: "pairs" }, items), el("p", { class: "keys muted small" }, KEYS)],
+  });
+  return sheet;
+}

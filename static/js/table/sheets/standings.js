@@ -1,0 +1,60 @@
+import { el } from "../../common/dom.js";
+import { openSheet } from "../../common/sheet.js";
+import { faceOf } from "../face.js";
+import { playerAt } from "../seating.js";
+import { score } from "./parts.js";
+import { standingsPicture } from "./picture.js";
+
+/** @typedef {import("../types.js").State} State */
+/** @typedef {import("../types.js").Person & { total: number, place: number, record: string }} Line */
+
+/**
+ * The best first; equal totals share a place. During a hand only the seats' totals are known.
+ * @param {State} state
+ * @returns {Line[]}
+ */
+export function linesOf(state) {
+  const seated = state.seats.flatMap((_, seat) => playerAt(state, seat) || []);
+  const people = state.standings || seated.sort((one, other) => other.total - one.total);
+  return people.map((person) => ({
+    ...person,
+    place: people.findIndex(({ total }) => total === person.total) + 1,
+    record: "wins" in person ? `${person.hands} 局 ${person.wins} 胜` : "",
+  }));
+}
+
+/** @param {import("../types.js").Table} table */
+export function standingsList(table) {
+  const rows = linesOf(table.state()).map((line) =>
+    el(
+      "li",
+      { class: line.id === table.data.me ? "row standing is-mine" : "row standing" },
+      el("span", { class: "standing-place", "data-place": line.place }, line.place),
+      faceOf(line),
+      el("bdi", { class: "grow ellipsis" }, line.nickname),
+      el("span", { class: "muted small" }, line.record),
+      score(line.total),
+    ),
+  );
+  return el("ol", { class: "list" }, rows);
+}
+
+/**
+ * The standings as a picture. WeChat saves and forwards a picture on a long press, and downloads nothing.
+ * @param {import("../types.js").Table} table
+ */
+export function openStandings(table) {
+  const state = table.state();
+  const lines = linesOf(state);
+  const src = standingsPicture(table.data.game.name, state.room, lines);
+  const alt = lines.map(({ nickname, total }) => `${nickname} ${total} 分`).join("，");
+  const inWeChat = /MicroMessenger/i.test(navigator.userAgent);
+  return openSheet({
+    title: "总成绩",
+    content: [
+      el("img", { class: "picture", src, alt }),
+      el("p", { class: "picture-note muted" }, "长按图片，可以保存或发到群里"),
+      !inWeChat && el("a", { class: "button primary wide", href: src, download: `牌桌-${state.room.code}.png` }, "保存图片"),
+    ],
+  });
+}

@@ -1,0 +1,36 @@
+import { el } from "../../common/dom.js";
+import { openSheet } from "../../common/sheet.js";
+import { MOTIONS } from "../bar.js";
+import { countdown } from "../countdown.js";
+import { redraw } from "../redraw.js";
+import * as requests from "../requests.js";
+import { inHand, nameAt } from "../seating.js";
+import { actions, button } from "./parts.js";
+
+/** @param {import("../types.js").Table} table */
+export function openVote(table) {
+  const called = table.state().vote;
+  if (!called) return null;
+  const tally = el("p", { class: "muted" });
+
+  function follow() {
+    const state = table.state();
+    const { vote } = state;
+    if (!vote || !called || vote.motion !== called.motion || vote.agreed.includes(state.seat)) return sheet.close();
+    const silence = inHand(state) ? " 秒内要大家都同意才算。" : " 秒内没人反对就解散。";
+    redraw(tally, `已同意：${vote.agreed.map((seat) => nameAt(state, seat)).join("、")}。`, countdown(state, vote.remaining_ms), silence);
+  }
+
+  const answer = (/** @type {boolean} */ agree) => () => table.send(requests.vote(agree));
+  const sheet = openSheet({
+    title: MOTIONS[called.motion],
+    dismissible: false,
+    content: [
+      el("p", { class: "asked" }, `${nameAt(table.state(), called.by)}想${MOTIONS[called.motion]}，你同意吗？`),
+      tally,
+      actions(button("不同意", answer(false)), button("同意", answer(true), "primary")),
+    ],
+  });
+  follow();
+  return { ...sheet, follow };
+}

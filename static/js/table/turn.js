@@ -1,0 +1,126 @@
+/** During a hand: the prompt, my buttons and their questions, and the cards that I pick. */
+
+import { el, fill, find, findAll } from "../common/dom.js";
+import { toast } from "../common/toast.js";
+import { createButtons } from "./buttons.js";
+import { countdown } from "./countdown.js";
+import { createHints } from "./hints.js";
+import { createPicking } from "./picking.js";
+import * as requests from "./requests.js";
+import { playerAt } from "./seating.js";
+import { play as sound } from "./sound.js";
+
+/** @typedef {import("./types.js").State} State */
+/** @typedef {import("./types.js").Button} Button */
+/** @typedef {import("./types.js").Question} Question */
+
+/**
+ * @param {import("./types.js").Table} table
+ * @param {HTMLElement} clock
+ */
+export function createTurn(table, clock) {
+  const { game, stage } = table;
+  const box = find("#question");
+  const showAnswers = createButtons(find(".question-answers", box));
+  /** @type {import("./types.js").Choice | null} null unless it is my turn */
+  let choice = null;
+  /** @type {Question | null} */
+  let asked = null;
+  let deal = "";
+
+  const picking = createPicking(stage.fan, {
+    picksOne: () => game.picksOne(table.state()),
+    changed() {
+      sound("pick");
+      table.draw();
+    },
+    play: () => pressRole("play"),
+    explain: (card) => table.send(requests.act(table.state(), { type: "play", cards: [card] })),
+  });
+  const hint = createHints(table, picking.select);
+
+  /** @param {Button} button */
+  function press({ role, action, question, lacking }) {
+    if (lacking) return toast(lacking);
+    if (role === "hint") return hint((choice && choice.hints) || []);
+    if (action) return table.send(requests.act(table.state(), action));
+    asked = question || null;
+    table.draw();
+    if (asked) find("button", box).focus();
+  }
+
+  /** @param {Button["role"]} role */
+  function pressRole(role) {
+    const button = choice && choice.buttons.find((button) => button !== "clock" && button.role === role);
+    if (!button || button === "clock" || (button.disabled && role !== "play")) return false;
+    press(button);
+    return true;
+  }
+
+  const control = (/** @type {Button} */ button) => ({ ...button, press: () => press(button) });
+
+  function drawQuestion() {
+    const question = choice && (asked || choice.question);
+    box.hidden = !question;
+    fill(find("p", box), question && question.text);
+    const answers = question ? [...question.answers, ...(asked ? [{ label: "再想想" }] : [])] : [];
+    showAnswers(question ? question.text : "", answers.map(control));
+  }
+
+  /**
+   * @param {State} state
+   * @returns {import("./types.js").Offer}
+   */
+  function offer(state) {
+    const me = playerAt(state, state.seat);
+    if (state.paused_ms !== null) {
+      const resume = { label: "继续打", primary: true, press: () => table.send(requests.resume()) };
+      return { layout: "paused", prompt: ["暂停中，最多再等 ", countdown(state, state.paused_ms, "minutes")], controls: [resume] };
+    }
+    if (me && me.auto) {
+      const back = { label: "取消托管", primary: true, press: () => table.send(requests.auto(false)) };
+      return { layout: "auto", prompt: ["托管中，系统替你出牌"], controls: [back] };
+    }
+    if (!state.legal.length) {
+      return { layout: "", prompt: state.turn === null ? [] : game.awaited(state), controls: [] };
+    }
+    choice = game.choice(state, picking.selected());
+    const controls = choice.buttons.map((button) => (button === "clock" ? clock : control(button)));
+    return { layout: state.phase, prompt: [el("strong", {}, choice.prompt)], controls };
+  }
+
+  document.addEventListener("keydown", (event) => {
+    if (event.ctrlKey || event.metaKey || event.altKey) return;
+    const key = event.key.toLowerCase();
+    if (key === "arrowleft" || key === "arrowright") picking.moveFocus(key === "arrowleft" ? -1 : 1);
+    else if (event.repeat) return;
+    else if (key === "h") pressRole("hint");
+    else if (key === "p") pressRole("pass");
+    else if (key === "enter" && event.target === document.body) pressRole("play");
+    else if (key === "escape") asked ? press({ label: "" }) : picking.select([]);
+    else if (/^[1-9]$/.test(key)) {
+      const button = findAll("button", asked ? box : find("#controls"))[Number(key) - 1];
+      if (button) button.click();
+    }
+  });
+
+  return {
+    moveFocus: picking.moveFocus,
+
+    /**
+     * @param {State} state
+     * @param {string[]} held my cards as the server has them
+     */
+    draw(state, held) {
+      picking.keep(deal === state.hand_id ? held : []);
+      deal = state.hand_id || "";
+      choice = null;
+      const offered = state.hand_id ? offer(state) : null;
+      const mine = /** @type {import("./types.js").Choice | null} */ (choice);
+      if (!mine) asked = null;
+      picking.draw(mine ? mine.playable : undefined);
+      drawQuestion();
+      return offered;
+    },
+  };
+}
