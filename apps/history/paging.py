@@ -34,5 +34,8 @@ def page_of(rows: QuerySet[Row], before: str) -> Page[Row]:
     found = list(rows.order_by(*LATEST_FIRST)[: PAGE_SIZE + 1])
     if len(found) <= PAGE_SIZE:
         return Page(found, None)
-    last = found[PAGE_SIZE - 1]
-    return Page(found[:PAGE_SIZE], f"{(last.ended_at - _EPOCH) // _TICK}-{last.pk}")
+    return Page(found[:PAGE_SIZE], cursor_at(found[PAGE_SIZE - 1]))
+
+
+def cursor_at(row: MatchTotal | Part) -> str:
+    return f"{(row.ended_at - _EPOCH) // _TICK}-{row.pk}"

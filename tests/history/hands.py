@@ -72,3 +72,20 @@ def finished(people, game="sandayi", seed=1, room_id=1, ending="played", fled=No
 def recorded(people, *arguments, **changes):
     record_hand(hand := finished(people, *arguments, **changes))
     return hand
+
+
+def record_an_evening(player_id):
+    """A bit of everything, for pages to show: rooms from PLAYER_ID00, with the hands ROOM-1 and on."""
+    people = [Player.objects.get(id=player_id), *players("王婶", "一个名字特别特别长的牌友", "二丫", "WWWWWWWWWWWW")]
+    coins = {"stake": 100, "coins": (5700, -1800, -1800, -2400), "taxes": (300, 0, 0, 0)}
+    rooms = [
+        ("sandayi", 4, 8, {}),
+        ("hongsan5", 5, 3, {"room_kind": "public"}),
+        ("hongsan6", 1, 2, {"room_kind": "practice", "counted": False}),
+        ("sandayi", 4, 2, {"room_kind": "public", **coins}),
+        ("sandayi", 3, 1, {"ending": "fled", "fled": 0}),
+    ]
+    for room_id, (game, sitting, hands, more) in enumerate(rooms, start=player_id * 100):
+        for number in range(1, hands + 1):
+            hand_id = f"{room_id}-{number}"
+            recorded(people[:sitting], game, number, room_id, number=number, hand_id=hand_id, **more)

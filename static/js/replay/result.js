@@ -1,0 +1,36 @@
+import { cardRow } from "../cards/card.js";
+import { el } from "../common/dom.js";
+import { openSheet } from "../common/sheet.js";
+import { signed } from "../table/seating.js";
+
+/** @param {import("./types.js").Replay} replay */
+export function openResult({ result }) {
+  const seats = result.names.map((name, seat) => {
+    const score = result.scores[seat];
+    const coins = result.coins.length > 0 && `金币 ${signed(result.coins[seat])}`;
+    const tax = result.taxes[seat] > 0 && `已扣税 ${result.taxes[seat]}`;
+    const about = [result.roles[seat], result.notes[seat], coins, tax].filter(Boolean).join(" · ");
+    return el(
+      "li",
+      { class: "row" },
+      el("span", { class: "grow" }, el("bdi", {}, name), " ", el("small", { class: "muted" }, about)),
+      el("b", { class: score > 0 ? "gain" : score < 0 ? "loss" : "muted" }, signed(score)),
+    );
+  });
+  const exhibits = result.exhibits.map(({ label, cards }) =>
+    el("li", { class: "row" }, el("span", { class: "grow" }, label), cardRow(cards)),
+  );
+  openSheet({
+    title: result.headline,
+    content: [
+      el("p", { class: "muted" }, result.summary),
+      result.arithmetic.length > 0 &&
+        el(
+          "div",
+          { class: "well" },
+          result.arithmetic.map((line) => el("p", {}, line)),
+        ),
+      el("ul", { class: "list replay-scores", tabindex: 0, "aria-label": "各家得分" }, seats, exhibits),
+    ],
+  });
+}
