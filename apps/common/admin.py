@@ -2,17 +2,30 @@
 
 from typing import Any
 
+from django import forms
 from django.contrib.admin.utils import unquote
 from django.db import transaction
 from django.db.models import Model, QuerySet
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.template.response import TemplateResponse
 from django.urls import reverse
+from unfold import widgets
 from unfold.admin import ModelAdmin
 
 from apps.common.trail import SECRET_FIELDS, differences, model_label, record_change, values_of
 
-__all__ = ["AuditedAdmin", "ReadOnlyAdmin", "record_change"]
+__all__ = ["AuditedAdmin", "ReadOnlyAdmin", "ReasonForm", "record_change"]
+
+
+class ReasonForm(forms.Form):
+    reason = forms.CharField(
+        label="原因",
+        max_length=200,
+        widget=widgets.UnfoldAdminTextInputWidget,
+        help_text="会写进操作记录，玩家看不到。",
+        error_messages={"required": "请写明原因。"},
+    )
 
 
 class AuditedAdmin(ModelAdmin):  # type: ignore[misc]
@@ -56,6 +69,18 @@ class AuditedAdmin(ModelAdmin):  # type: ignore[misc]
     def delete_queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> None:
         for row in queryset:
             self.delete_model(request, row)
+
+    def object_or_404(self, request: HttpRequest, object_id: str) -> Any:
+        if (found := self.get_object(request, object_id)) is None:
+            raise Http404
+        return found
+
+    def ask(
+        self, request: HttpRequest, about: Model | None, title: str, hint: str, form: forms.Form | None = None
+    ) -> HttpResponse:
+        """The page on which an operator confirms a custom action."""
+        context = {"opts": self.opts, "original": about, "title": title, "hint": hint, "form": form}
+        return TemplateResponse(request, "admin/ask.html", self.admin_site.each_context(request) | context)
 
 
 class ReadOnlyAdmin(AuditedAdmin):

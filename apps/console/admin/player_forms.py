@@ -3,19 +3,10 @@ from uuid import uuid4
 from django import forms
 from unfold import widgets
 
+from apps.common.admin import ReasonForm
 from apps.wallet.models import Unit
 
 MOST_AT_ONCE = 10_000_000
-
-
-class ReasonForm(forms.Form):
-    reason = forms.CharField(
-        label="原因",
-        max_length=200,
-        widget=widgets.UnfoldAdminTextInputWidget,
-        help_text="会写进操作记录，玩家看不到。",
-        error_messages={"required": "请写明原因。"},
-    )
 
 
 class AdjustmentForm(ReasonForm):

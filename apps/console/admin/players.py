@@ -3,19 +3,17 @@ from typing import Any
 from django.contrib import admin, messages
 from django.db import transaction
 from django.db.models import Case, Q, QuerySet, When
-from django.forms import Form
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
-from django.template.response import TemplateResponse
 from unfold.decorators import action
 
 from apps.accounts import bans
 from apps.accounts.access import player_of
 from apps.accounts.models import Player
-from apps.common.admin import ReadOnlyAdmin, record_change
+from apps.common.admin import ReadOnlyAdmin, ReasonForm, record_change
 from apps.common.refusal import Refusal
 from apps.console.admin.cells import as_id
-from apps.console.admin.player_forms import AdjustmentForm, ReasonForm
+from apps.console.admin.player_forms import AdjustmentForm
 from apps.console.admin.player_overview import overview
 from apps.wallet import adjustments
 from apps.wallet.balances import balances_of
@@ -75,7 +73,7 @@ class PlayerAdmin(ReadOnlyAdmin):
 
     @action(description="发放或扣除", icon="toll", permissions=["adjust"])  # type: ignore[untyped-decorator]
     def adjust(self, request: HttpRequest, object_id: str) -> HttpResponse:
-        player, form = self._player(request, object_id), AdjustmentForm(request.POST or None)
+        player, form = self.object_or_404(request, object_id), AdjustmentForm(request.POST or None)
         if form.is_valid():
             asked = form.cleaned_data
             amount = asked["direction"] * asked["amount"]
@@ -93,7 +91,7 @@ class PlayerAdmin(ReadOnlyAdmin):
                 return _back_to(player)
         held = balances_of(player.pk)
         hint = f"现有房卡 {held.cards} 张，金币 {held.coins}。提交后不能撤销，填错了只能再做一笔相反的。"
-        return self._ask(request, player, "发放或扣除", hint, form)
+        return self.ask(request, player, "发放或扣除", hint, form)
 
     @action(description="封禁", icon="block", permissions=["ban"])  # type: ignore[untyped-decorator]
     def ban(self, request: HttpRequest, object_id: str) -> HttpResponse:
@@ -125,9 +123,9 @@ class PlayerAdmin(ReadOnlyAdmin):
     def _set_ban(
         self, request: HttpRequest, object_id: str, verb: str, hint: str, *, banned: bool
     ) -> HttpResponse:
-        player, form = self._player(request, object_id), ReasonForm(request.POST or None)
+        player, form = self.object_or_404(request, object_id), ReasonForm(request.POST or None)
         if not form.is_valid():
-            return self._ask(request, player, verb, hint, form)
+            return self.ask(request, player, verb, hint, form)
         reason = form.cleaned_data["reason"]
         with transaction.atomic():
             player.refresh_from_db(from_queryset=Player.objects.select_for_update(no_key=True))
@@ -140,18 +138,6 @@ class PlayerAdmin(ReadOnlyAdmin):
                 record_change(request.user, verb, player, {"状态": before}, {"状态": after}, reason)
         messages.success(request, f"{player}现在的状态是“{after}”。")
         return _back_to(player)
-
-    def _player(self, request: HttpRequest, object_id: str) -> Player:
-        player: Player | None = self.get_object(request, object_id)
-        if player is None:
-            raise Http404
-        return player
-
-    def _ask(self, request: HttpRequest, player: Player, title: str, hint: str, form: Form) -> HttpResponse:
-        context = {"opts": self.opts, "original": player, "title": title, "hint": hint, "form": form}
-        return TemplateResponse(
-            request, "console/player_action.html", self.admin_site.each_context(request) | context
-        )
 
 
 def _wallet(player: Player) -> Wallet:
