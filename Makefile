@@ -2,6 +2,7 @@ PYTHON ?= python3
 HOST ?= 0.0.0.0
 PORT ?= 8000
 export PAIZHUO_DATA ?= $(CURDIR)/data
+PAIZHUO_WECHAT_SIMULATOR ?= 1
 
 RUN := .venv/run
 DEV := .venv/dev
@@ -10,7 +11,7 @@ PYTEST := $(DEV)/bin/pytest -q -n auto --maxprocesses 4 --dist worksteal
 .PHONY: run operator test chaos lint lint-js pins
 
 run: $(RUN)/installed
-	$(RUN)/bin/python manage.py serve --host $(HOST) --port $(PORT)
+	PAIZHUO_WECHAT_SIMULATOR=$(PAIZHUO_WECHAT_SIMULATOR) $(RUN)/bin/python manage.py serve --host $(HOST) --port $(PORT)
 
 operator: $(RUN)/installed
 	$(RUN)/bin/python manage.py migrate --verbosity 0

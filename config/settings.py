@@ -8,6 +8,7 @@ import dj_database_url
 import django_stubs_ext
 
 from config import environment as env
+from config import wechat
 
 django_stubs_ext.monkeypatch()
 
@@ -20,6 +21,7 @@ DEBUG = env.flag("PAIZHUO_DEBUG")
 SECRET_KEY = env.text("PAIZHUO_SECRET_KEY") or env.generated_secret(DATA_DIR / "secret-key")
 PUBLIC_URL = env.text("PAIZHUO_PUBLIC_URL").rstrip("/")
 REDIS_URL = env.text("REDIS_URL")
+WECHAT = wechat.from_environment(DATA_DIR, PUBLIC_URL)
 
 # With no public address the server is on a home network, under whatever address the router gave it.
 _public = urlsplit(PUBLIC_URL)
@@ -77,6 +79,7 @@ TEMPLATES = [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
+                "apps.payments.shop.context",
             ],
         },
     },
@@ -171,5 +174,8 @@ LOGGING = {
         "apps": {"level": "INFO"},
         "django": {"handlers": [], "level": "WARNING"},
         "django.request": {"level": "ERROR"},  # a refusal is an answer, not a fault
+        # Whatever the other levels are: below these, they print WeChat's keys and addresses that hold them.
+        "wechatpy": {"level": "WARNING"},
+        "urllib3": {"level": "ERROR"},
     },
 }

@@ -9,7 +9,7 @@ from apps.policy.models import Policy
 from apps.wallet import levels
 from tests.flushing import flush_keeps_seeds
 
-pytest_plugins = ["tests.support.fixtures"]
+pytest_plugins = ["tests.support.fixtures", "tests.support.wechat"]
 
 
 @pytest.fixture(scope="session")

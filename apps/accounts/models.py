@@ -26,6 +26,9 @@ class Player(AbstractBaseUser, PermissionsMixin):
     created_at = models.DateTimeField("注册时间", auto_now_add=True)
     banned_at = models.DateTimeField("封禁时间", null=True, blank=True)
     ban_reason = models.CharField("封禁原因", max_length=200, blank=True)
+    merged_into = models.ForeignKey(
+        "self", models.PROTECT, null=True, blank=True, related_name="+", verbose_name="已并入"
+    )
 
     USERNAME_FIELD = "username"
 
@@ -71,3 +74,26 @@ class Revocation(models.Model):
 
     def __str__(self) -> str:
         return self.credential
+
+
+class WeChatUser(models.Model):
+    """The WeChat that signs a player in."""
+
+    player = models.OneToOneField(Player, models.CASCADE, primary_key=True, related_name="wechat")
+    openid = models.CharField(max_length=128, unique=True)
+    unionid = models.CharField(max_length=128, blank=True)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return f"WeChat of player {self.pk}"
+
+
+class WeChatTicket(models.Model):
+    """The JS-SDK's ticket, which all processes share."""
+
+    app_id = models.CharField(primary_key=True, max_length=64)
+    ticket = models.TextField()
+    expires_at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return f"ticket of {self.app_id}"

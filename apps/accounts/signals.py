@@ -1,6 +1,7 @@
-"""Both are sent inside the transaction, so a receiver that raises a Refusal undoes the whole change."""
+"""Each is sent inside the transaction, so a receiver that raises a Refusal undoes the whole change."""
 
 from django.dispatch import Signal
 
 player_created = Signal()  # player
+wechat_linked = Signal()  # player
 players_merging = Signal()  # source, target: what `source` owns is to move to `target`

@@ -2,6 +2,8 @@ from django.urls import path
 
 from apps.accounts import api as routes
 from apps.accounts import pages as views
+from apps.accounts.wechat import client, sharing
+from apps.accounts.wechat import pages as wechat
 
 api = [
     path("auth/guest", routes.guest),
@@ -10,5 +12,14 @@ api = [
     path("auth/nickname", routes.nickname),
     path("auth/register", routes.register),
     path("auth/password", routes.password),
+    path("wechat/share", sharing.share_config),
 ]
-pages = [path("welcome", views.welcome), path("login", views.login)]
+pages = [
+    path("welcome", views.welcome),
+    path("login", views.login),
+    path("restore/<str:token>", views.restore),
+    path("wechat/sign-in", wechat.start, {"scope": client.PROFILE}),
+    path("wechat/payer", wechat.start, {"scope": client.OPENID_ONLY}),
+    path("wechat/callback", wechat.callback),
+    path("MP_verify_<slug:token>.txt", wechat.domain_verification),
+]

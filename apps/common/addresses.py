@@ -20,18 +20,26 @@ def client_address(request: _Request) -> str:
     return address_of(request.META.get("REMOTE_ADDR", ""), request.META.get("HTTP_X_FORWARDED_FOR", ""))
 
 
+def client_ip(request: _Request) -> str:
+    """The very address, which WeChat Pay compares with the payer's. Empty if it is unknown."""
+    meta = request.META
+    return str(_nearest_untrusted(meta.get("REMOTE_ADDR", ""), meta.get("HTTP_X_FORWARDED_FOR", "")) or "")
+
+
 def address_of(peer: str, forwarded_for: str = "") -> str:
     """The nearest hop that is not a trusted proxy. An IPv6 home has a whole /64, so that is its address."""
-    proxies = _networks(tuple(settings.TRUSTED_PROXIES))
-    address = _parse(peer)
-    if address is None:
-        return UNKNOWN
-    hops = forwarded_for.split(",")
-    while hops and any(address in proxy for proxy in proxies) and (hop := _parse(hops.pop())):
-        address = hop
+    address = _nearest_untrusted(peer, forwarded_for)
     if isinstance(address, IPv6Address):
         return str(IPv6Network((int(address), 64), strict=False))
-    return str(address)
+    return str(address or UNKNOWN)
+
+
+def _nearest_untrusted(peer: str, forwarded_for: str) -> IPv4Address | IPv6Address | None:
+    proxies = _networks(tuple(settings.TRUSTED_PROXIES))
+    address, hops = _parse(peer), forwarded_for.split(",")
+    while address and hops and any(address in proxy for proxy in proxies) and (hop := _parse(hops.pop())):
+        address = hop
+    return address
 
 
 @cache

@@ -11,6 +11,7 @@ from apps.policy.models import Policy
 # A title, a hint, and how the names of its settings begin.
 _GROUPS = [
     ("房费", "好友房的价格 = 座位数 × 局数 ÷ 4 × 这个数。", ("room_",)),
+    ("商城", "卖什么、卖多少钱，在“房卡套餐”里设置。", ("shop_",)),
     ("新玩家", "只影响以后注册的玩家。", ("welcome_", "signups_")),
     ("救济金", "金币输光的玩家可以自己领取。", ("relief_",)),
     ("时限", "时间到了，系统替玩家准备或出牌。", ("clock_",)),

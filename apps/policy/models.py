@@ -25,6 +25,9 @@ class Policy(models.Model):
     flee_bar_seconds = _number("逃跑后禁入公共场（秒）", 600, 0, 86_400)
 
     room_cards_per_seat = _number("每人每四局的房卡", 1, 0, 100, "填 0 则开房免费。已开的房间不变。")
+    shop_hidden_on_ios = models.BooleanField(
+        "在苹果设备上隐藏商城", default=False, help_text="已有的房卡和订单不受影响。"
+    )
     welcome_cards = _number("新玩家赠送房卡", 24, 0, 1_000_000)
     welcome_coins = _number("新玩家赠送金币", 10_000, 0, 1_000_000_000)
     relief_below = _number(

@@ -32,6 +32,8 @@ def offer(player: Player) -> Offer:
 def claim(player: Player) -> int:
     """The coins given."""
     settings = policy()
+    if gifts.recipient(player) is None:
+        raise Refusal("no_relief", "绑定微信后才能领救济金。")
     if not _todays_keys(player):
         raise Refusal("no_relief", "这个账号现在不能领救济金。")
     if lock_coins([player.pk])[player.pk] >= settings.relief_below:

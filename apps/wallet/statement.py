@@ -65,5 +65,5 @@ def _link(transfer: Transfer) -> str:
     if transfer.hand_id:
         return f"/hands/{transfer.hand_id}"
     if transfer.order_no:
-        return f"/orders#{quote(transfer.order_no)}"
+        return f"/orders/{quote(transfer.order_no)}"
     return f"/matches/{transfer.room_id}" if transfer.room_id else ""

@@ -26,7 +26,7 @@ def test_each_line_has_the_balance_after_it_and_a_link_to_its_cause(api_for, mak
     assert lines(api, "cards") == [
         ("未用退回", 4, 30, "/matches/7"),
         ("入座预留", -8, 26, "/matches/7"),
-        ("购买房卡", 10, 34, "/orders#PZ1"),
+        ("购买房卡", 10, 34, "/orders/PZ1"),
         ("新玩家礼包", 24, 24, ""),
     ]
     assert lines(api, "points") == [("牌局结算", -3, -3, "/hands/7-1")]

@@ -133,6 +133,14 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
+                    "shop_hidden_on_ios",
+                    models.BooleanField(
+                        default=False,
+                        help_text="已有的房卡和订单不受影响。",
+                        verbose_name="在苹果设备上隐藏商城",
+                    ),
+                ),
+                (
                     "welcome_cards",
                     models.IntegerField(
                         default=24,

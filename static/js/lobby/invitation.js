@@ -2,8 +2,11 @@ import { offerSignIn } from "../accounts/sign-in.js";
 import { onSubmit } from "../common/acting.js";
 import { Refusal, get } from "../common/api.js";
 import { find } from "../common/dom.js";
+import { recall, remember } from "../common/storage.js";
 import { reloadOnReturn, takeSeat } from "./seating.js";
 import { offerShop } from "./shop.js";
+
+const SIGN_IN_MS = 10 * 60 * 1000;
 
 const { code, price } = find("#invitation").dataset;
 
@@ -19,3 +22,10 @@ async function sitDown() {
 reloadOnReturn();
 if (document.getElementById("sign-in")) offerSignIn(sitDown);
 else onSubmit(find("#sit"), sitDown);
+
+// The tap on WeChat's button was also the tap that sits down, once the player is back from signing in.
+const wechat = document.getElementById("wechat-sign-in");
+const tapped = recall("sitting");
+remember("sitting", null);
+if (wechat) wechat.addEventListener("click", () => remember("sitting", { code, at: Date.now() }));
+else if (tapped && tapped.code === code && Date.now() - tapped.at < SIGN_IN_MS) find("[type=submit]").click();

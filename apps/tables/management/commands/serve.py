@@ -9,6 +9,7 @@ from django.core.management import BaseCommand, CommandError, CommandParser
 from django.db import connections
 
 from apps.common.database import migrate
+from apps.payments.simulator import service as wechat_simulator
 
 _BACKLOG = 4096
 
@@ -23,6 +24,7 @@ class Command(BaseCommand):
     def handle(self, *, host: str, port: int, **_: Any) -> None:
         migrate()
         listener = _listen(host, port)
+        wechat_simulator.start_if_asked(_addresses(host), listener.getsockname()[1])
         self._greet(host, listener.getsockname()[1])
         connections.close_all()
         config = uvicorn.Config(

@@ -1,0 +1,80 @@
+"""The 公众号's calls, through wechatpy. Each raises `apps.common.outbound.CallFailed` and nothing else."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import partial
+
+from django.conf import settings
+from wechatpy import WeChatClient, WeChatOAuth
+from wechatpy.exceptions import WeChatClientException
+
+from apps.common.outbound import TIMEOUT, Declined, NoAnswer, calling_out
+
+PROFILE = "snsapi_userinfo"  # asks the player
+OPENID_ONLY = "snsapi_base"  # asks nothing
+
+
+@dataclass(frozen=True)
+class Profile:
+    openid: str
+    unionid: str = ""
+    nickname: str = ""
+    avatar_url: str = ""
+
+
+def consent_address(callback: str, scope: str, state: str) -> str:
+    return str(_oauth(callback, scope, state).authorize_url)
+
+
+def fetch_profile(code: str, scope: str) -> Profile | None:
+    """None for the made-up user whom WeChat supplies when it shows a page as a mere snapshot."""
+    oauth = _oauth()
+    with _calling(oauth):
+        grant = oauth.fetch_access_token(code)
+        if grant.get("is_snapshotuser"):
+            return None
+        if not grant["openid"]:
+            raise NoAnswer("no openid")
+        user = oauth.get_user_info() if scope == PROFILE else {}
+        unionid = user.get("unionid") or grant.get("unionid") or ""
+        return Profile(grant["openid"], unionid, user.get("nickname") or "", user.get("headimgurl") or "")
+
+
+def fetch_ticket() -> tuple[str, int]:
+    """The JS-SDK's ticket and its life in seconds. Nothing else needs the access token, so it is not kept."""
+    wechat = settings.WECHAT
+    client = WeChatClient(wechat.app_id, wechat.app_secret, timeout=TIMEOUT, auto_retry=False)
+    client.API_BASE_URL = f"{wechat.addresses.api}/cgi-bin/"
+    with _calling(client):
+        # The public method has WeChat's address fixed in it.
+        credentials = {"grant_type": "client_credential", "appid": wechat.app_id, "secret": wechat.app_secret}
+        client._fetch_access_token(f"{client.API_BASE_URL}token", credentials)
+        client.expires_at = None  # or one with a short life is fetched again, from that address
+        reply = client.jsapi.get_ticket()
+        return str(reply["ticket"]), int(reply["expires_in"])
+
+
+def sign_page(ticket: str, nonce: str, timestamp: int, address: str) -> str:
+    signer = WeChatClient(settings.WECHAT.app_id, "").jsapi
+    return str(signer.get_jsapi_signature(nonce, ticket, timestamp, address))
+
+
+def _oauth(callback: str = "", scope: str = "", state: str = "") -> WeChatOAuth:
+    wechat = settings.WECHAT
+    oauth = WeChatOAuth(wechat.app_id, wechat.app_secret, callback, scope, state)
+    oauth.API_BASE_URL = f"{wechat.addresses.api}/"
+    oauth.OAUTH_BASE_URL = f"{wechat.addresses.consent}/connect/"
+    return oauth
+
+
+@contextmanager
+def _calling(client: WeChatClient | WeChatOAuth) -> Iterator[None]:
+    with calling_out(), client._http as session:
+        session.request = partial(session.request, timeout=TIMEOUT)  # neither takes one for these calls
+        try:
+            yield
+        except WeChatClientException as error:
+            if error.errcode in (None, -1):  # an HTTP error, or "system busy"
+                raise NoAnswer("WeChat is busy") from None
+            raise Declined(str(error.errcode), str(error.errmsg)) from None

@@ -1,0 +1,70 @@
+"""Which account a WeChat user has, and what becomes of the one that the browser had."""
+
+from contextlib import suppress
+
+from django.db import IntegrityError, transaction
+
+from apps.accounts import bans, merging, nicknames, players
+from apps.accounts.models import Player, WeChatUser
+from apps.accounts.signals import wechat_linked
+from apps.accounts.wechat.client import Profile
+from apps.common.refusal import Refusal
+
+_NAMELESS = "微信用户"
+
+
+def account_for(profile: Profile, current: Player | None) -> Player:
+    try:
+        return _account_for(profile, current)
+    except IntegrityError:  # the same person's other request has just made the link
+        return _account_for(profile, current)
+
+
+@transaction.atomic
+def _account_for(profile: Profile, current: Player | None) -> Player:
+    if current and WeChatUser.objects.filter(player=current).exists():
+        current = None  # it has its own WeChat to come back by, so this is only a change of account
+    if current and current.is_staff:
+        raise Refusal("staff", "工作人员的账号不能绑定微信。请先退出，再用微信登录。", 403)
+    link = WeChatUser.objects.select_related("player").filter(openid=profile.openid).first()
+    player = _return_to(link.player, current) if link else _link(profile, current)
+    player.avatar_url = _avatar(profile.avatar_url)
+    player.save(update_fields=["avatar_url"])
+    return player
+
+
+def _return_to(player: Player, current: Player | None) -> Player:
+    bans.refuse_if_banned(player)
+    if player.is_staff or not player.is_active:
+        raise Refusal("no_wechat_sign_in", "这个账号不能用微信登录，如有疑问请联系客服。", 403)
+    if current and current.username:
+        raise Refusal(
+            "wechat_taken", f"这个微信已经绑定了“{player.nickname}”。要用那个账号，请先在“我的”里退出。"
+        )
+    if current:
+        merging.merge(current, player)
+    return player
+
+
+def _link(profile: Profile, current: Player | None) -> Player:
+    player = merging.hold(current.pk) if current else players.create_player(_nickname(profile.nickname))
+    if not player.is_active:
+        raise Refusal("not_signed_in", "登录已经失效，请重新登录。", 401)
+    WeChatUser.objects.create(player=player, openid=profile.openid, unionid=profile.unionid)
+    wechat_linked.send(Player, player=player)
+    return player
+
+
+def _nickname(theirs: str) -> str:
+    """As much of it as is allowed here: a nickname is no reason to turn anybody away."""
+    kept = ""
+    for sign in nicknames.signs(theirs[: nicknames.MAX_CODE_POINTS]):
+        with suppress(Refusal):
+            nicknames.clean(kept + sign)
+            kept += sign
+    return kept or _NAMELESS
+
+
+def _avatar(address: str) -> str:
+    address = address.replace("http://", "https://", 1)
+    return address if address.startswith("https://") and address.isprintable() and len(address) <= 500 else ""

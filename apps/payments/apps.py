@@ -1,0 +1,9 @@
+from django.apps import AppConfig
+
+
+class PaymentsConfig(AppConfig):
+    name = "apps.payments"
+    verbose_name = "商城"
+
+    def ready(self) -> None:
+        from apps.payments import checks, orders  # noqa: F401 (they register checks and a receiver)

@@ -1,0 +1,27 @@
+"""The orders against the ledger: no money without cards, and no cards without money."""
+
+from collections.abc import Iterator
+
+from django.db.models import Case, Exists, F, IntegerField, OuterRef, Subquery, Sum, When
+from django.db.models.functions import Coalesce
+
+from apps.payments.models import Order, Status
+from apps.wallet.models import Account, Entry, Kind, Transfer
+
+_SALES = [Kind.PURCHASE, Kind.REFUND, Kind.REFUND_FAILED]
+
+
+def problems() -> Iterator[str]:
+    entries = Entry.objects.filter(
+        account=Account.PLAYER, transfer__kind__in=_SALES, transfer__order_no=OuterRef("number")
+    )
+    total = entries.values("account").annotate(total=Sum("amount")).values("total")
+    orders = Order.objects.annotate(
+        due=Case(When(status=Status.PAID, then=F("cards")), default=0, output_field=IntegerField()),
+        given=Coalesce(Subquery(total), 0, output_field=IntegerField()),
+    )
+    for order in orders.exclude(given=F("due")).iterator():
+        yield f"order {order.number}: {order.status}, so {order.due} cards, but {order.given} in the ledger"
+    no_order = ~Exists(Order.objects.filter(number=OuterRef("order_no")))
+    for transfer in Transfer.objects.filter(no_order, kind__in=_SALES).iterator():
+        yield f"transfer {transfer.pk}: it is for order {transfer.order_no!r}, which does not exist"

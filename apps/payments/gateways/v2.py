@@ -1,0 +1,162 @@
+"""WeChat Pay v2, through wechatpy: XML signed with a shared key."""
+
+import hmac
+from collections.abc import Mapping
+from datetime import date, datetime
+
+from defusedxml import ElementTree
+from django.utils import timezone
+from requests import Response
+from wechatpy.pay import WeChatPay
+from wechatpy.pay.utils import calculate_signature
+
+from apps.common.outbound import TIMEOUT, Declined, NoAnswer, calling_out, unless
+from apps.payments.gateways.base import BEIJING, Charge, NotFromWeChat, RefundState, Trade, TradeState
+from config.wechat import WeChat
+
+_TRADE_TYPES = {"jsapi": "JSAPI", "h5": "MWEB", "native": "NATIVE"}
+_HANDLES = {"jsapi": "prepay_id", "h5": "mweb_url", "native": "code_url"}
+_REFUND_STATES = {
+    "SUCCESS": RefundState.SUCCEEDED,
+    "REFUNDCLOSE": RefundState.FAILED,
+    "CHANGE": RefundState.STUCK,
+}
+_TRY_AGAIN = {
+    "SYSTEMERROR",
+    "BIZERR_NEED_RETRY",
+    "FREQUENCY_LIMITED",
+    "INVALID_REQ_TOO_MUCH",
+    "ORDER_NOT_READY",
+}
+
+
+class V2Gateway:
+    def __init__(self, wechat: WeChat) -> None:
+        self._wechat = wechat
+        has_certificate = bool(wechat.cert_file and wechat.private_key_file)
+        self.can_refund = has_certificate or wechat.addresses.pay.startswith("http://")
+
+    def create(self, charge: Charge) -> str:
+        site = self._wechat.addresses.site
+        scene = {"h5_info": {"type": "Wap", "wap_url": site, "wap_name": "牌桌"}}
+        with calling_out():
+            reply = self._client().order.create(
+                _TRADE_TYPES[charge.method],
+                charge.description,
+                charge.fen,
+                f"{site}/api/v1/wechat/pay/v2/notify",
+                client_ip=charge.client_ip or "127.0.0.1",  # without one, wechatpy goes looking for ours
+                user_id=charge.openid or None,
+                out_trade_no=charge.order_no,
+                time_start=timezone.now().astimezone(BEIJING),
+                time_expire=charge.expires_at.astimezone(BEIJING),
+                product_id=charge.order_no if charge.method == "native" else None,
+                scene_info=scene if charge.method == "h5" else None,
+            )
+            return str(reply[_HANDLES[charge.method]])
+
+    def jsapi_parameters(self, prepay_id: str) -> dict[str, str]:
+        return dict(self._client().jsapi.get_jsapi_params(prepay_id))
+
+    def query(self, order_no: str) -> Trade | None:
+        with calling_out(), unless("ORDERNOTEXIST"):
+            reply = self._client().order.query(out_trade_no=order_no)
+            return _trade(reply, TradeState.named(reply["trade_state"]))
+        return None
+
+    def close(self, order_no: str) -> None:
+        with calling_out(), unless("ORDERCLOSED", "ORDERNOTEXIST"):
+            self._client().order.close(order_no)
+
+    def refund(self, order_no: str, refund_no: str, fen: int) -> None:
+        with calling_out():
+            self._client(certified=True).refund.apply(fen, fen, refund_no, out_trade_no=order_no)
+
+    def query_refund(self, refund_no: str) -> RefundState | None:
+        with calling_out(), unless("REFUNDNOTEXIST"):
+            reply = self._client().refund.query(out_refund_no=refund_no)
+            if reply["out_refund_no_0"] != refund_no:
+                raise NoAnswer("the reply is about another refund")
+            return _REFUND_STATES.get(reply["refund_status_0"], RefundState.PROCESSING)
+        return None
+
+    def read_notification(self, headers: Mapping[str, str], body: bytes) -> Trade:
+        fields = _parse(body)
+        if not _is_signed(fields, self._wechat.v2_key):
+            raise NotFromWeChat("wrong signature")
+        paid = fields.get("return_code") == fields.get("result_code") == "SUCCESS"
+        state = TradeState.named(fields.get("trade_state", "SUCCESS")) if paid else TradeState.UNPAID
+        return _trade(fields, state)
+
+    def fetch_bill(self, day: date) -> bytes | None:
+        with calling_out(), unless("NO_BILL"):
+            return bytes(self._client(_BillClient).tools.download_bill(day))
+        return None
+
+    def _client(self, kind: type[WeChatPay] | None = None, *, certified: bool = False) -> WeChatPay:
+        """A new one for each call, since its HTTP session is not to be shared between threads."""
+        wechat = self._wechat
+        client = (kind or _CheckingClient)(wechat.app_id, wechat.v2_key, wechat.mch_id, timeout=TIMEOUT)
+        client.API_BASE_URL = wechat.addresses.pay + "/"
+        if certified:
+            client.mch_cert, client.mch_key = wechat.cert_file, wechat.private_key_file
+        return client
+
+
+class _CheckingClient(WeChatPay):  # type: ignore[misc]
+    """wechatpy believes any reply. This one wants WeChat's signature."""
+
+    def _handle_result(self, response: Response) -> dict[str, str]:
+        fields = _parse(response.content)
+        if fields.get("return_code") != "SUCCESS":
+            raise NoAnswer(fields.get("return_msg", "no return_code"))
+        if not _is_signed(fields, self.api_key):
+            raise NoAnswer("the reply's signature is wrong")
+        if fields.get("result_code") == "SUCCESS":
+            return fields
+        code = fields.get("err_code", "FAIL")
+        raise NoAnswer(code) if code in _TRY_AGAIN else Declined(code, fields.get("err_code_des", ""))
+
+
+class _BillClient(WeChatPay):  # type: ignore[misc]
+    """A bill comes as bare text, and XML means that there is none."""
+
+    def _handle_result(self, response: Response) -> bytes:
+        if not response.content.lstrip().startswith(b"<"):
+            return response.content
+        message = _parse(response.content).get("return_msg", "")
+        raise Declined("NO_BILL") if message.lower() == "no bill exist" else NoAnswer(message)
+
+
+def _parse(body: bytes) -> dict[str, str]:
+    try:
+        root = ElementTree.fromstring(body, forbid_dtd=True)
+    except (ElementTree.ParseError, ValueError, LookupError):
+        raise NotFromWeChat("not plain XML") from None
+    fields = {child.tag: child.text or "" for child in root}
+    if root.tag != "xml" or len(fields) != len(root):
+        raise NotFromWeChat("not a flat list of fields")
+    return fields
+
+
+def _is_signed(fields: dict[str, str], key: str) -> bool:
+    expected = calculate_signature({name: value for name, value in fields.items() if name != "sign"}, key)
+    return bool(key) and hmac.compare_digest(expected.encode(), fields.get("sign", "").encode())
+
+
+def _trade(fields: dict[str, str], state: TradeState) -> Trade:
+    fee = fields.get("total_fee", "")
+    try:
+        paid_at = datetime.strptime(fields.get("time_end", ""), "%Y%m%d%H%M%S").replace(tzinfo=BEIJING)
+    except ValueError:
+        paid_at = None
+    return Trade(
+        order_no=fields.get("out_trade_no", ""),
+        state=state,
+        mch_id=fields.get("mch_id", ""),
+        app_id=fields.get("appid", ""),
+        currency=fields.get("fee_type") or "CNY",
+        fen=int(fee) if fee.isdecimal() and len(fee) < 16 else None,
+        transaction_id=fields.get("transaction_id", ""),
+        paid_at=paid_at,
+    )

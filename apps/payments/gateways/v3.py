@@ -1,0 +1,168 @@
+"""WeChat Pay v3, through wechatpayv3: JSON signed with RSA, in public-key mode."""
+
+import gzip
+import hashlib
+import json
+import secrets
+import time
+from collections.abc import Mapping
+from dataclasses import replace
+from datetime import date, datetime
+from typing import Any
+from urllib.parse import urlsplit
+
+from wechatpayv3 import WeChatPay, WeChatPayType
+
+from apps.common.outbound import TIMEOUT, Declined, NoAnswer, calling_out, unless
+from apps.payments.gateways import keys
+from apps.payments.gateways.base import BEIJING, Charge, NotFromWeChat, RefundState, Trade, TradeState
+from config.wechat import WeChat
+
+FRESH_SECONDS = 300
+
+_PAY_TYPES = {"jsapi": WeChatPayType.JSAPI, "h5": WeChatPayType.H5, "native": WeChatPayType.NATIVE}
+_HANDLES = {"jsapi": "prepay_id", "h5": "h5_url", "native": "code_url"}
+_REFUND_STATES = {
+    "SUCCESS": RefundState.SUCCEEDED,
+    "CLOSED": RefundState.FAILED,
+    "ABNORMAL": RefundState.STUCK,
+}
+_NO_SUCH_ORDER = ("ORDER_NOT_EXIST", "ORDERNOTEXIST", "RESOURCE_NOT_EXISTS")
+
+
+class V3Gateway:
+    can_refund = True
+
+    def __init__(self, wechat: WeChat) -> None:
+        self._wechat = wechat
+        self._client = WeChatPay(
+            WeChatPayType.NATIVE,
+            mchid=wechat.mch_id,
+            private_key=keys.private_key(wechat.private_key_file),
+            cert_serial_no=wechat.cert_serial,
+            appid=wechat.app_id,
+            apiv3_key=wechat.v3_key,
+            timeout=TIMEOUT,
+            public_key=keys.public_key(wechat.public_key_file),
+            public_key_id=wechat.public_key_id,
+        )
+        core = self._client._core
+        core._gate_way = wechat.addresses.pay
+        # Shown another key's serial number, the library would go and download certificates.
+        verify = core._verify_signature
+        core._verify_signature = lambda headers, body: (
+            headers.get("Wechatpay-Serial") == wechat.public_key_id and verify(headers, body)
+        )
+
+    def create(self, charge: Charge) -> str:
+        scene: dict[str, Any] = {"payer_client_ip": charge.client_ip or "127.0.0.1"}
+        if charge.method == "h5":
+            scene["h5_info"] = {"type": "Wap"}
+        with calling_out():
+            reply = self._client.pay(
+                charge.description,
+                charge.order_no,
+                {"total": charge.fen, "currency": "CNY"},
+                payer={"openid": charge.openid} if charge.openid else None,
+                time_expire=charge.expires_at.astimezone(BEIJING).isoformat(timespec="seconds"),
+                scene_info=scene,
+                notify_url=f"{self._wechat.addresses.site}/api/v1/wechat/pay/v3/notify",
+                pay_type=_PAY_TYPES[charge.method],
+            )
+            return str(_json(reply)[_HANDLES[charge.method]])
+
+    def jsapi_parameters(self, prepay_id: str) -> dict[str, str]:
+        signed = {
+            "appId": self._wechat.app_id,
+            "timeStamp": str(int(time.time())),
+            "nonceStr": secrets.token_hex(16),
+            "package": f"prepay_id={prepay_id}",
+        }
+        return {**signed, "signType": "RSA", "paySign": self._client.sign(list(signed.values()))}
+
+    def query(self, order_no: str) -> Trade | None:
+        with calling_out(), unless(*_NO_SUCH_ORDER):
+            return _trade(_json(self._client.query(out_trade_no=order_no)))
+        return None
+
+    def close(self, order_no: str) -> None:
+        with calling_out(), unless("ORDER_CLOSED", *_NO_SUCH_ORDER):
+            _body(self._client.close(order_no))
+
+    def refund(self, order_no: str, refund_no: str, fen: int) -> None:
+        amount = {"refund": fen, "total": fen, "currency": "CNY"}
+        with calling_out():
+            _body(self._client.refund(refund_no, amount, out_trade_no=order_no))
+
+    def query_refund(self, refund_no: str) -> RefundState | None:
+        with calling_out(), unless("RESOURCE_NOT_EXISTS"):
+            reply = _json(self._client.query_refund(refund_no))
+            if reply["out_refund_no"] != refund_no:
+                raise NoAnswer("the reply is about another refund")
+            return _REFUND_STATES.get(reply["status"], RefundState.PROCESSING)
+        return None
+
+    def read_notification(self, headers: Mapping[str, str], body: bytes) -> Trade:
+        signing = {
+            name: headers.get(name, "")
+            for name in ("Wechatpay-Serial", "Wechatpay-Timestamp", "Wechatpay-Nonce", "Wechatpay-Signature")
+        }
+        signing["Wechatpay-Signature-Type"] = headers.get(
+            "Wechatpay-Signature-Type", "WECHATPAY2-SHA256-RSA2048"
+        )
+        try:
+            age = time.time() - int(signing["Wechatpay-Timestamp"])
+            event = self._client.callback(signing, body)
+            trade = _trade(event["resource"]) if event else None
+        except Exception as error:  # the library raises bare exceptions
+            raise NotFromWeChat(f"unreadable ({type(error).__name__})") from None
+        if trade is None:
+            raise NotFromWeChat("wrong signature, serial number or APIv3 key")
+        if abs(age) > FRESH_SECONDS:
+            raise NotFromWeChat(f"its timestamp is {age:.0f} s from our clock")
+        is_payment = event.get("event_type") == "TRANSACTION.SUCCESS"
+        return trade if is_payment else replace(trade, state=TradeState.UNPAID)
+
+    def fetch_bill(self, day: date) -> bytes | None:
+        with calling_out(), unless("NO_STATEMENT_EXIST"):
+            offer = _json(self._client.trade_bill(day.isoformat()))
+            # The library appends what it is given to the base address.
+            address = urlsplit(offer["download_url"].removeprefix(self._wechat.addresses.pay))
+            bill = gzip.decompress(_body(self._client.download_bill(f"{address.path}?{address.query}")))
+            # The download carries no signature, but the offer does, and it names the digest.
+            if hashlib.sha1(bill).hexdigest() != offer["hash_value"].lower():
+                raise NoAnswer("the bill is not the one that WeChat signed for")
+            return bill
+        return None
+
+
+def _body(reply: tuple[int, Any]) -> Any:
+    status, body = reply
+    if 200 <= status < 300:
+        return body
+    if status == 429 or status >= 500:
+        raise NoAnswer(f"HTTP {status}")
+    error = json.loads(body)
+    raise Declined(error["code"], error.get("message", ""))
+
+
+def _json(reply: tuple[int, Any]) -> Any:
+    return json.loads(_body(reply))
+
+
+def _trade(resource: dict[str, Any]) -> Trade:
+    amount = resource.get("amount") or {}
+    try:
+        paid_at = datetime.fromisoformat(resource["success_time"])
+    except (KeyError, TypeError, ValueError):
+        paid_at = None
+    return Trade(
+        order_no=str(resource.get("out_trade_no", "")),
+        state=TradeState.named(resource.get("trade_state")),
+        mch_id=str(resource.get("mchid", "")),
+        app_id=str(resource.get("appid", "")),
+        currency=str(amount.get("currency", "CNY")),
+        fen=amount["total"] if type(amount.get("total")) is int else None,
+        transaction_id=str(resource.get("transaction_id", "")),
+        paid_at=paid_at if paid_at and paid_at.tzinfo else None,
+    )

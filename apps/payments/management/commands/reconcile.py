@@ -1,0 +1,53 @@
+import json
+import sys
+from contextlib import nullcontext
+from dataclasses import asdict
+from datetime import date
+from pathlib import Path
+from typing import Any
+
+from django.core.management import BaseCommand, CommandError, CommandParser
+
+from apps.common.database import migrate_if_needed, snapshot
+from apps.payments.bills.comparing import Report, compare
+from apps.payments.bills.reading import LARGEST_BILL, UnreadableBill, read_bill
+from apps.payments.money import yuan
+
+
+class Command(BaseCommand):
+    help = "Hold a WeChat Pay trade bill against the orders. Exits 1 only if the bill cannot be read."
+    requires_system_checks = []
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("file", help="the bill, as downloaded or saved again as CSV; - is standard input")
+        parser.add_argument("--json", action="store_true", dest="as_json")
+        parser.add_argument(
+            "--date", type=date.fromisoformat, dest="day", help="the day of a bill with no rows"
+        )
+
+    def handle(self, *, file: str, as_json: bool, day: date | None, **_: Any) -> None:
+        try:
+            with nullcontext(sys.stdin.buffer) if file == "-" else Path(file).open("rb") as stream:
+                bill = read_bill(stream.read(LARGEST_BILL + 1))
+        except OSError as error:
+            raise CommandError(f"Cannot read {file}: {error.strerror}") from None
+        except UnreadableBill as error:
+            raise CommandError(str(error)) from None
+        migrate_if_needed()
+        with snapshot():
+            report = compare(bill, day)
+        self.stdout.write(json.dumps(asdict(report)) if as_json else _in_words(report))
+
+
+def _in_words(report: Report) -> str:
+    lines = [
+        f"{'、'.join(report.days) or '账单'}：{report.rows} 笔，"
+        f"收款 {yuan(report.paid_fen)}，退款 {yuan(report.refunded_fen)}。",
+        *report.warnings,
+    ]
+    for mismatch in report.mismatches:
+        sides = (("微信", mismatch.bill_fen), ("本站", mismatch.our_fen))
+        amounts = [f"{side} {yuan(fen)}" for side, fen in sides if fen is not None]
+        lines.append("  ".join([mismatch.out_trade_no, mismatch.message, *amounts]).strip())
+    lines.append(f"{len(report.mismatches)} 处不符。" if report.mismatches else "全部相符。")
+    return "\n".join(lines)

@@ -1,0 +1,77 @@
+"""Where WeChat Pay tells us of a payment. Each reply is in WeChat's form, and comes after the commit."""
+
+import logging
+from typing import Any, ClassVar
+
+from django.http import HttpResponse, JsonResponse
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import extend_schema
+from rest_framework.renderers import JSONRenderer
+from rest_framework.request import Request
+from rest_framework.views import APIView
+
+from apps.payments import crediting
+from apps.payments.gateways.base import NotFromWeChat, TradeState
+from apps.payments.gateways.current import gateway
+
+logger = logging.getLogger(__name__)
+
+LARGEST_BODY = 64 * 1024  # a real one has about 1,000 bytes
+
+
+class NotificationView(APIView):
+    authentication_classes = []
+    permission_classes = []
+    api: ClassVar[str]
+
+    def reply(self, status: int, message: str) -> HttpResponse:
+        raise NotImplementedError
+
+    def post(self, request: Request) -> HttpResponse:
+        try:
+            return self.reply(*self._receive(request))
+        except Exception:
+            logger.exception("A %s notification could not be stored", self.api)
+            return self.reply(503, "try again")
+
+    def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:
+        return JSONRenderer(), JSONRenderer.media_type  # whatever the caller says that it accepts
+
+    def _receive(self, request: Request) -> tuple[int, str]:
+        if (current := gateway(self.api)) is None:
+            return 403, "not configured"
+        body = request._request.read(LARGEST_BODY + 1)
+        if len(body) > LARGEST_BODY:
+            return 413, "too large"
+        try:
+            trade = current.read_notification(request._request.headers, body)
+        except NotFromWeChat as error:
+            logger.warning("A %s notification was refused: %s", self.api, error)
+            return 401, "not verified"
+        if trade.state == TradeState.PAID and not crediting.credit(trade):
+            return 400, "does not match an order"
+        return 200, "OK"
+
+
+@extend_schema(request={"text/xml": OpenApiTypes.STR}, responses={(200, "text/xml"): OpenApiTypes.STR})
+class V2NotificationView(NotificationView):
+    api = "v2"
+
+    def reply(self, status: int, message: str) -> HttpResponse:
+        code = "SUCCESS" if status == 200 else "FAIL"
+        fields = (
+            f"<return_code><![CDATA[{code}]]></return_code><return_msg><![CDATA[{message}]]></return_msg>"
+        )
+        return HttpResponse(f"<xml>{fields}</xml>", "text/xml; charset=utf-8")
+
+
+@extend_schema(
+    request=OpenApiTypes.OBJECT, responses=dict.fromkeys((200, 400, 401, 403, 413), OpenApiTypes.OBJECT)
+)
+class V3NotificationView(NotificationView):
+    api = "v3"
+
+    def reply(self, status: int, message: str) -> HttpResponse:
+        return JsonResponse(
+            {"code": "SUCCESS" if status == 200 else "FAIL", "message": message}, status=status
+        )

@@ -1,0 +1,94 @@
+"""Placing an order, and the lock under which one changes."""
+
+import logging
+import secrets
+from datetime import timedelta
+
+from django.conf import settings
+from django.db import transaction
+from django.dispatch import receiver
+from django.utils import timezone
+
+from apps.accounts import merging
+from apps.accounts.models import Player
+from apps.accounts.signals import players_merging
+from apps.common.limits import Limit
+from apps.common.outbound import CallFailed
+from apps.common.refusal import Refusal
+from apps.payments.gateways.base import Charge, Gateway
+from apps.payments.gateways.current import gateway
+from apps.payments.models import Method, Order, Product, Status
+
+logger = logging.getLogger(__name__)
+
+LIFETIME = timedelta(minutes=15)  # WeChat allows no closing within the first five
+FIRST_QUERY = timedelta(seconds=4)
+ORDERS = Limit("orders", 60, 600, "下单太频繁了")
+
+
+def open_gateway() -> Gateway:
+    if (current := gateway()) is None:
+        raise Refusal("shop_closed", "商城还没有开通微信支付，暂时不能购买。")
+    return current
+
+
+def place(player: Player, product_id: int, method: str, client_ip: str, openid: str = "") -> Order:
+    """The order is stored before WeChat hears of it, so no payment can come for one that we do not know."""
+    current = open_gateway()
+    product = Product.objects.filter(pk=product_id, on_sale=True).first()
+    if product is None:
+        raise Refusal("no_such_product", "这个套餐已经下架，请刷新页面再选。", 404)
+    if method == Method.JSAPI and not openid:
+        raise Refusal("wechat_needed", "请在微信里打开商城再买，或者改用扫码支付。")
+    ORDERS.spend(player.pk)
+    order = _store(player, product, method)
+    payer = openid if method == Method.JSAPI else ""
+    charge = Charge(
+        order.number, method, f"牌桌房卡{order.cards}张", order.price_fen, order.expires_at, client_ip, payer
+    )
+    try:
+        order.handle = current.create(charge)
+    except CallFailed as failure:
+        logger.warning("WeChat Pay did not take order %s: %s", order.number, failure)
+        # Even if WeChat has it, nobody was given the means to pay it.
+        Order.objects.filter(pk=order.pk, status=Status.PENDING).update(status=Status.CLOSED, ask_at=None)
+        raise Refusal("wechat_unavailable", "微信支付暂时连不上，没有扣款，请稍后再试。", 424) from None
+    order.save(update_fields=["handle"])
+    return order
+
+
+def new_number(prefix: str) -> str:
+    """Letters first, so that a spreadsheet leaves it alone; then digits, which are easy to read out."""
+    return f"{prefix}{timezone.localtime():%y%m%d%H%M%S}{secrets.randbelow(10**10):010}"
+
+
+def locked(order: Order) -> Order:
+    """The order as it now stands, held until the transaction ends.
+
+    Its player is held first, as in a merge, so that cards never land in an account that is being left.
+    """
+    merging.hold(order.player_id)
+    return Order.objects.select_for_update().get(pk=order.pk)
+
+
+@receiver(players_merging)
+def move_orders(source: Player, target: Player, **_: object) -> None:
+    Order.objects.filter(player=source).update(player=target)
+
+
+@transaction.atomic
+def _store(player: Player, product: Product, method: str) -> Order:
+    if not merging.hold(player.pk).is_active:
+        raise Refusal("not_signed_in", "登录已经失效，请重新登录。", 401)
+    now = timezone.now()
+    return Order.objects.create(
+        number=new_number("PZ"),
+        player=player,
+        cards=product.cards,
+        price_fen=product.price_fen,
+        method=method,
+        simulated=settings.WECHAT.simulated,
+        created_at=now,
+        expires_at=now + LIFETIME,
+        ask_at=now + FIRST_QUERY,
+    )

@@ -1,0 +1,50 @@
+/** An order's page. Only the server's word changes what it shows: WeChat's browser may say anything. */
+
+import { act } from "../common/acting.js";
+import { get, Refusal } from "../common/api.js";
+import { pageData } from "../common/dom.js";
+import { toast } from "../common/toast.js";
+import { payInWeChat } from "../wechat/bridge.js";
+
+const PAUSES_MS = { pending: 1000, closed: 5000, refunding: 5000 };
+const ADMIRE_MS = 1500;
+
+/** @type {{number: string, status: string, jsapi: Record<string, string> | null, returns: boolean}} */
+const order = pageData("order");
+const payButton = document.getElementById("pay");
+
+/** @param {number} pause */
+async function watch(pause) {
+  try {
+    if (!document.hidden && (await get(`orders/${order.number}`)).status !== order.status) {
+      location.reload();
+      return;
+    }
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    if (error.status >= 400 && error.status < 500) return;
+  }
+  setTimeout(watch, pause, pause);
+}
+
+/** @param {Record<string, string>} parameters */
+async function pay(parameters) {
+  const result = await payInWeChat(parameters);
+  if (result === "ok") toast("正在确认付款…");
+  if (result === "fail") toast("微信没能发起支付，请再试一次。");
+}
+
+const { jsapi } = order;
+if (payButton && jsapi) payButton.addEventListener("click", () => act(payButton, () => pay(jsapi)));
+
+// The shop asks for the cashier to open at once. Back and reload must not open it again.
+if (location.hash === "#pay") {
+  history.replaceState(null, "", location.pathname + location.search);
+  if (payButton) payButton.click();
+}
+
+const pause = new Map(Object.entries(PAUSES_MS)).get(order.status);
+if (pause) watch(pause);
+
+const onward = document.getElementById("onward");
+if (order.returns && onward instanceof HTMLAnchorElement) setTimeout(() => location.replace(onward.href), ADMIRE_MS);
