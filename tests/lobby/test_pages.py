@@ -1,6 +1,9 @@
 import pytest
+from django.utils import timezone
 
 from apps.common.templatetags.amounts import brief
+from apps.history.models import MatchTotal
+from apps.rooms.models import TableKind
 from apps.wallet.models import Wallet
 
 pytestmark = pytest.mark.django_db
@@ -46,6 +49,21 @@ def test_relief_is_offered_to_a_broke_player_only(client, player):
     assert "救济金" not in client.get("/").text
     Wallet.objects.filter(pk=player.pk).update(coins=0)
     assert "救济金" in client.get("/").text
+
+
+def test_the_lobby_leads_to_the_last_match(client, player):
+    assert "上一场" not in client.get("/").text
+    totals = {"stake": 0, "hands": 8, "wins": 3, "score": -14, "coins": 0}
+    MatchTotal.objects.create(room_id=7, key=player.pk, game="hongsan5", ended_at=timezone.now(), **totals)
+    page = client.get("/").text
+    for words in ('href="/matches/7"', "五人捉红三 8 局", "−14"):
+        assert words in page
+
+
+def test_a_public_table_names_only_its_unusual_rules(player, api_for):
+    TableKind.objects.filter(game="sandayi", stake=0).update(options={"last_trick": "wins"})
+    tables = api_for(player).get("/api/v1/lobby").json()
+    assert [table["variations"] for table in tables if table["variations"]] == [["抠底就算闲家赢"]]
 
 
 def test_an_invitation_tells_the_price_and_seats_nobody(client, player, make_player, api_for):

@@ -49,7 +49,7 @@ def test_clocks_and_penalties_are_the_operators(client, set_policy):
 def test_a_slow_room_sees_its_own_clocks(client):
     page = client.get("/rules/sandayi?pace=slow").text
     assert "<td>扣底</td><td>135 秒" in page
-    assert "540 秒内回来" in page
+    assert "9 分钟内回来" in page
 
 
 def test_the_way_back_survives_switching_an_option_and_stays_on_the_site(client):

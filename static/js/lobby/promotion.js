@@ -13,7 +13,7 @@ export function celebratePromotion({ player, points, level, threshold }) {
   if (before === null || Math.max(before, 0) >= Number(threshold)) return null;
 
   const medal = el("p", { class: "medal" }, level);
-  const news = el("div", { class: "promotion" }, medal, el("p", {}, `积分到了 ${points}，你现在是${level}了！`));
+  const news = el("div", { class: "promotion" }, medal, el("p", {}, `你的积分到了 ${points} 分！`));
   const thanks = el("button", { class: "button primary wide", onclick: () => sheet.close() }, "好");
   const sheet = openSheet({ title: "恭喜升级", content: [news, thanks] });
   return sheet;

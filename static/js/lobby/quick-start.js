@@ -40,8 +40,10 @@ export const WAYS = {
   },
 
   async practice(game) {
-    const levels = Object.entries(pageData("bot-levels")).map(([level, name]) =>
-      option(`${name}`, [BOT_HINTS[level]], "开始", () => takeSeat("practice", { game: game.id, level })),
+    /** @type {Record<string, string>} */
+    const names = pageData("bot-levels");
+    const levels = Object.entries(names).map(([level, name]) =>
+      option(name, [BOT_HINTS[level]], "开始", () => takeSeat("practice", { game: game.id, level })),
     );
     const note = el("p", { class: "muted" }, "选机器人的水平。练习不花房卡，也不计积分。");
     openSheet({ title: `${game.name} · 练习`, content: [note, ...levels] });
@@ -68,9 +70,9 @@ function offerTables(title, tables, note) {
 
 /** @param {PublicTable} table */
 function tableOption(table) {
-  const terms = table.stake ? [`${grouped(table.min_coins)} 金币入场 · 税 ${table.tax_percent}%`] : [];
-  const name = table.stake ? `${table.name} · 底注 ${grouped(table.stake)}` : table.name;
-  const details = [...terms, table.variations.join("；") || "标准玩法"];
+  const terms = table.stake ? `${grouped(table.min_coins)} 金币入场 · 税\u00a0${table.tax_percent}%` : "";
+  const name = table.stake ? `${table.name} · 底注\u00a0${grouped(table.stake)}` : table.name;
+  const details = [terms, table.variations.join("；")].filter(Boolean);
   const affordable = pageData("coins") >= table.min_coins;
   return option(name, details, affordable ? "入座" : "", () => takeSeat(`lobby/${table.id}/join`));
 }

@@ -6,7 +6,7 @@ import { ask } from "../common/sheet.js";
  * @param {number} missing
  */
 export async function offerShop(message, missing) {
-  if (await ask({ title: "房卡不够", message, yes: "去买房卡", no: "先不买" })) {
+  if (await ask({ title: "要去买房卡吗？", message, yes: "去买房卡", no: "先不买" })) {
     location.assign(`/shop?next=${location.pathname}&need=${Math.max(1, missing)}`);
   }
 }
