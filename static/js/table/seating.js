@@ -31,7 +31,7 @@ export function nameAt(position, seat) {
 export const calledName = ({ nickname, bot }) => (bot && nickname.replace(/^机器人/, "")) || nickname;
 
 /** @param {string} nickname */
-function shortened(nickname) {
+export function shortened(nickname) {
   const signs = Array.from(nickname);
   return signs.length > LONGEST_NAME ? `${signs.slice(0, LONGEST_NAME - 1).join("")}…` : nickname;
 }
