@@ -17,6 +17,7 @@ _PACKAGE = Path(__file__).resolve().parent
 ASSETS_DIR = _PACKAGE if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent
 DATA_DIR = env.data_folder()
 
+PRODUCTION = env.flag("PAIZHUO_PRODUCTION")
 DEBUG = env.flag("PAIZHUO_DEBUG")
 SECRET_KEY = env.text("PAIZHUO_SECRET_KEY") or env.generated_secret(DATA_DIR / "secret-key")
 PUBLIC_URL = env.text("PAIZHUO_PUBLIC_URL").rstrip("/")
@@ -29,6 +30,14 @@ ALLOWED_HOSTS = [_public.hostname, "localhost", "127.0.0.1", "[::1]"] if _public
 CSRF_TRUSTED_ORIGINS = [PUBLIC_URL] if PUBLIC_URL else []
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _public.scheme == "https"
 TRUSTED_PROXIES = env.words("PAIZHUO_TRUSTED_PROXIES")
+if _public.scheme == "https":
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SECURE_HSTS_SECONDS = 365 * 24 * 3600
+SILENCED_SYSTEM_CHECKS = [
+    "security.W005",  # HSTS for subdomains, and
+    "security.W021",  # its preload list, would bind an operator's other sites
+    "security.W008",  # the proxy redirects to https; health checks come without it
+]
 
 INSTALLED_APPS = [
     "apps.common",  # first, so that its createsuperuser replaces Django's
@@ -167,8 +176,8 @@ TIME_ZONE = "Asia/Shanghai"
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s %(message)s"}},
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "formatters": {"ours": {"()": f"apps.common.logs.{'Json' if PRODUCTION else 'Readable'}Formatter"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "ours"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {
         "apps": {"level": "INFO"},
@@ -177,5 +186,6 @@ LOGGING = {
         # Whatever the other levels are: below these, they print WeChat's keys and addresses that hold them.
         "wechatpy": {"level": "WARNING"},
         "urllib3": {"level": "ERROR"},
+        "django.security.DisallowedHost": {"level": "CRITICAL"},  # scanners knock all day
     },
 }

@@ -1,4 +1,5 @@
 from django.apps import AppConfig
+from django.core import checks
 from django.db.models.signals import post_migrate
 
 
@@ -7,6 +8,7 @@ class CommonConfig(AppConfig):
     verbose_name = "系统"
 
     def ready(self) -> None:
-        from apps.common import append_only
+        from apps.common import append_only, production
 
+        checks.register(production.check_settings, "production", deploy=True)
         post_migrate.connect(append_only.guard, sender=self)

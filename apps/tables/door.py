@@ -8,7 +8,7 @@ from functools import partial
 
 from django.db import transaction
 
-from apps.tables import announce, effects, log, world
+from apps.tables import announce, effects, log, milestones, world
 from apps.tables.core.commands import Command
 from apps.tables.core.decide import decide
 from apps.tables.core.state import Table
@@ -26,4 +26,5 @@ def submit(room_id: int, command: Command, known: Table | None = None) -> Table:
             if not log.append([log.row_for(change)]):
                 raise AssertionError(f"table {room_id} moved while it was locked")
             transaction.on_commit(partial(announce.everywhere, change), robust=True)
+            transaction.on_commit(partial(milestones.report, change), robust=True)
         return change.table

@@ -3,9 +3,10 @@
 import logging
 
 from django.db import InterfaceError, OperationalError
-from django.db.models import Q
+from django.db.models import Min, Q
 
 from apps.policy.current import policy
+from apps.rooms.models import Room
 from apps.tables import door, leases
 from apps.tables.core.clocks import AFTER_MAINTENANCE
 from apps.tables.core.commands import Tick
@@ -52,7 +53,10 @@ def _visit(room_id: int, tick: Tick) -> None:
     except (OperationalError, InterfaceError):
         raise
     except Exception:
-        logger.exception("Table %s is broken; the sweep will try it again later", room_id)
+        code = Room.objects.values_list("code", flat=True).get(pk=room_id)
+        logger.exception(
+            "A table is broken; the sweep will try it again later", extra={"room": code, "room_id": room_id}
+        )
         Head.objects.filter(pk=room_id).update(due_at=now_ms() + _BROKEN_TABLE_REST_MS)
 
 
@@ -66,3 +70,9 @@ def regular_sweep() -> None:
 def age_ms() -> int | None:
     at = Sweep.objects.values_list("at", flat=True).first()
     return None if at is None else now_ms() - at
+
+
+def lateness_ms() -> int:
+    """How long the most overdue deadline has waited."""
+    due = Head.objects.filter(open=True).exclude(due_at=AFTER_MAINTENANCE).aggregate(at=Min("due_at"))["at"]
+    return 0 if due is None else max(0, now_ms() - int(due))

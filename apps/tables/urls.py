@@ -1,5 +1,5 @@
 from django.urls import path
 
-from apps.tables.health import healthz
+from apps.tables.health import healthz, readyz
 
-pages = [path("healthz", healthz)]
+pages = [path("healthz", healthz), path("readyz", readyz)]

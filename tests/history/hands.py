@@ -76,7 +76,10 @@ def recorded(people, *arguments, **changes):
 
 def record_an_evening(player_id):
     """A bit of everything, for pages to show: rooms from PLAYER_ID00, with the hands ROOM-1 and on."""
-    people = [Player.objects.get(id=player_id), *players("王婶", "一个名字特别特别长的牌友", "二丫", "WWWWWWWWWWWW")]
+    people = [
+        Player.objects.get(id=player_id),
+        *players("王婶", "一个名字特别特别长的牌友", "二丫", "WWWWWWWWWWWW"),
+    ]
     coins = {"stake": 100, "coins": (5700, -1800, -1800, -2400), "taxes": (300, 0, 0, 0)}
     rooms = [
         ("sandayi", 4, 8, {}),

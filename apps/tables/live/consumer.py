@@ -7,6 +7,7 @@ from channels.consumer import get_handler_name
 from channels.exceptions import StopConsumer
 from channels.generic.websocket import AsyncWebsocketConsumer
 
+from apps.common import logs
 from apps.common.refusal import Refusal
 from apps.tables.core.commands import Act
 from apps.tables.live import inbound
@@ -16,10 +17,9 @@ from apps.tables.live.hub import Hub
 from apps.tables.live.link import Link
 from apps.tables.live.table import LiveTable
 from apps.tables.log import as_json
+from apps.tables.metrics import MOVE_SECONDS, SOCKETS
 
 logger = logging.getLogger(__name__)
-
-_SERVER_RESTARTING = 1012
 
 
 class SeatConsumer(AsyncWebsocketConsumer):
@@ -47,6 +47,7 @@ class SeatConsumer(AsyncWebsocketConsumer):
             pass
         finally:  # `disconnect` is not called for a consumer that raises
             if self.live:
+                SOCKETS.dec()
                 self.link.drop()
                 self.live.part(self.link)
 
@@ -66,6 +67,8 @@ class SeatConsumer(AsyncWebsocketConsumer):
         identity, table = admitted
         await self.accept()
         self.link, self.live = Link(identity, self.base_send), self.hub.adopt(table)
+        SOCKETS.inc()
+        logs.about(room=table.setup.code, room_id=table.setup.room_id, player=identity.player_id)
         try:
             await self.live.greet(
                 self.link, inbound.contribution_in(self.scope["query_string"], self.link.player)
@@ -77,10 +80,7 @@ class SeatConsumer(AsyncWebsocketConsumer):
         if self.live is None:
             return
         self.live.part(self.link)
-        if code == _SERVER_RESTARTING:
-            self.live.unreported = False  # not the player's doing: our lease will lapse, with its grace
-        else:
-            self.hub.start(self.live.report_presence())
+        self.hub.start(self.live.report_presence())
 
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
         if self.live is None:
@@ -93,7 +93,7 @@ class SeatConsumer(AsyncWebsocketConsumer):
             except Refusal as refusal:
                 self._refuse(refusal)
             except Exception:
-                logger.exception("A frame failed at table %s", self.live.table.setup.room_id)
+                logger.exception("A frame failed")
                 self._refuse(DatabaseAway())
             await self.link.give_way()
 
@@ -110,7 +110,10 @@ class SeatConsumer(AsyncWebsocketConsumer):
         command = inbound.command_in(text, link.player)
         if command is None:
             link.push(f'{{"type":"pong","seq":{live.table.seq}}}')
-        elif isinstance(command, Act) or self.chatter.take(now):
+        elif isinstance(command, Act):
+            await live.submit(command)
+            MOVE_SECONDS.observe(time.monotonic() - now)
+        elif self.chatter.take(now):
             await live.submit(command)
         else:
             raise _too_fast()

@@ -19,6 +19,7 @@ from apps.tables import announce, leases, sweep, world
 from apps.tables.core.change import Settings
 from apps.tables.core.commands import Span
 from apps.tables.live import link as links
+from apps.tables.live import stopping
 from apps.tables.live.database import DatabaseAway, Lane
 from apps.tables.live.hub import Hub
 from apps.tables.live.table import LiveTable
@@ -64,6 +65,8 @@ class Pulse:
         self._sweeps.stop()
 
     async def _beat(self) -> None:
+        if stopping.begun:
+            return
         try:
             await self._renew()
         except DatabaseAway as away:

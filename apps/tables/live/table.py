@@ -14,6 +14,7 @@ from apps.tables.core.frames import Frames
 from apps.tables.core.playing import machine_turn
 from apps.tables.core.state import Departure, Play, Table
 from apps.tables.live import link as links
+from apps.tables.live import stopping
 from apps.tables.live.link import Link
 from apps.tables.world import now_ms
 
@@ -128,6 +129,8 @@ class LiveTable:
         """Log who is online here. It names them all, so an old socket's late close changes nothing."""
         async with self._lock:
             self.unreported = False
+            if stopping.begun:
+                return
             try:
                 await self._submit(Presence(self._hub.id, self._heard_here(), self._hub.outages))
             except BaseException:

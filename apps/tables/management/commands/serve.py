@@ -1,15 +1,22 @@
+import logging
 import socket
 from contextlib import suppress
 from typing import Any
 
 import ifaddr
 import uvicorn
+from django.conf import settings
 from django.contrib.auth import get_user_model
 from django.core.management import BaseCommand, CommandError, CommandParser
 from django.db import connections
 
+from apps.common import metrics
 from apps.common.database import migrate
+from apps.common.production import refuse_unsafe_start
 from apps.payments.simulator import service as wechat_simulator
+from apps.tables.live import stopping
+
+logger = logging.getLogger(__name__)
 
 _BACKLOG = 4096
 
@@ -20,9 +27,14 @@ class Command(BaseCommand):
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("--host", default="127.0.0.1", help="0.0.0.0 lets phones on your network in")
         parser.add_argument("--port", type=int, default=8000)
+        parser.add_argument("--metrics-port", type=int, help="also serve Prometheus metrics, on this port")
+        parser.add_argument("--metrics-host", default="127.0.0.1", help="never a public address")
 
-    def handle(self, *, host: str, port: int, **_: Any) -> None:
+    def handle(self, *, host: str, port: int, metrics_host: str, metrics_port: int | None, **_: Any) -> None:
+        refuse_unsafe_start()
         migrate()
+        if metrics_port is not None:
+            _publish_metrics(metrics_host, metrics_port)
         listener = _listen(host, port)
         wechat_simulator.start_if_asked(_addresses(host), listener.getsockname()[1])
         self._greet(host, listener.getsockname()[1])
@@ -42,9 +54,12 @@ class Command(BaseCommand):
             timeout_graceful_shutdown=3,
         )
         with suppress(KeyboardInterrupt):
-            uvicorn.Server(config).run([listener])
+            stopping.Server(config).run([listener])
 
     def _greet(self, host: str, port: int) -> None:
+        if settings.PRODUCTION:
+            logger.info("A server started", extra={"host": host, "port": port})
+            return
         self.stdout.write("牌桌已开，用浏览器打开：")
         for address in _addresses(host):
             self.stdout.write(f"    http://{address}:{port}/")
@@ -64,6 +79,13 @@ def _listen(host: str, port: int) -> socket.socket:
     if hasattr(socket, "TCP_USER_TIMEOUT"):  # frees the connection of a client that has stopped reading
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, 30_000)
     return listener
+
+
+def _publish_metrics(host: str, port: int) -> None:
+    try:
+        metrics.publish(host, port)
+    except (OSError, OverflowError) as error:
+        raise CommandError(f"Cannot serve metrics on {host}:{port}: {error}") from None
 
 
 def _addresses(host: str) -> list[str]:

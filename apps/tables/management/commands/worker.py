@@ -11,6 +11,7 @@ from django.core.management import BaseCommand, CommandError, CommandParser
 
 from apps.common import jobs
 from apps.common.celery import celery_app
+from apps.common.production import refuse_unsafe_start
 
 _BEAT = "beat"
 
@@ -25,6 +26,7 @@ class Command(BaseCommand):
         )
 
     def handle(self, *, beat: bool, queue: list[str] | None, **_: Any) -> None:
+        refuse_unsafe_start()
         if not settings.REDIS_URL:
             raise CommandError("Workers need REDIS_URL. Without it `paizhuo serve` does their work itself.")
         celery_app()  # built once, before forking
