@@ -6,7 +6,7 @@ from django.db import connection
 
 from apps.common.database import snapshot
 from apps.history.models import Part, PlayedHand
-from apps.wallet import purchases, room_cards
+from apps.wallet import room_cards
 from apps.wallet.ledger import Origin, between, post
 from apps.wallet.models import Account, Entry, Kind, Transfer, Unit, Wallet
 from apps.wallet.settlement import pay_hand
@@ -93,7 +93,9 @@ def test_the_audits_snapshot_neither_blocks_a_writer_nor_sees_it():
     me = player_with(cards=1).pk
     with snapshot():
         assert Transfer.objects.count() == 1
-        assert race(lambda: purchases.credit("PZ1", me, 10, Origin())) == [None]
+        assert race(
+            lambda: post(Kind.ADJUSTMENT, "more", between(Account.ADJUSTMENTS, me, Unit.CARDS, 10))
+        ) == [None]
         assert (Transfer.objects.count(), Wallet.objects.get().cards) == (1, 1)
     assert Wallet.objects.get().cards == 11
     assert audit()[0]

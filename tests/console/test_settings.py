@@ -17,7 +17,8 @@ def level_page(threshold, action="change"):
 
 def test_every_setting_is_on_the_page(boss):
     assert boss.get("/admin/policy/policy/").url == POLICY
-    assert {field.name for field in Policy._meta.fields} - boss.form(POLICY).keys() == {"id"}
+    page = boss.get(POLICY).text
+    assert [field.name for field in Policy._meta.fields if f'name="{field.name}"' not in page] == ["id"]
 
 
 def test_a_changed_setting_applies_and_the_trail_says_who_changed_what(boss):
