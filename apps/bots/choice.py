@@ -1,11 +1,12 @@
 """A bot's move: one seat's view in, an action out."""
 
 from apps.bots.families import family_of, random_for
-from apps.bots.search import P, best_action
+from apps.bots.search import best_action
 from apps.rules.actions import Action
 from apps.rules.game import View
 
 LEVELS = {"easy": "新手", "normal": "普通", "strong": "高手"}
+STRONG_WORK = 60_000  # see `Decision`
 
 
 def choose(view: View, level: str, seed: int) -> Action:
@@ -19,4 +20,4 @@ def choose(view: View, level: str, seed: int) -> Action:
         return family.easy(view, random_for(view, seed))
     if level == "normal" or view.legal == (view.auto,):
         return family.normal(view)
-    return best_action(family.decision(view), random_for(view, seed), int(P["work"]))
+    return best_action(family.decision(view), random_for(view, seed), STRONG_WORK)

@@ -11,9 +11,10 @@ from apps.rules.actions import Action
 # One imagined deal: what the seat scores there if it takes an action and all play on by the rules of thumb.
 World: TypeAlias = Callable[[Action], float]
 
-P = dict(doubt=0.5, work=60000, drop=2.5)  # noqa: C408
 _FIRST_BATCH = 12
 _MOST_WORLDS = 600
+_ERRORS_TO_DROP = 2.5
+_ERRORS_TO_DEPART = 0.5  # from the usual action
 
 
 class Decision(Protocol):
@@ -61,7 +62,7 @@ def best_action(decision: Decision, rng: Random, work: int) -> Action:
         scores = _survivors(scores, usual, most=2 + len(decision.candidates) * left * left // (work * work))
     if len(scores) == 1:
         return usual
-    return max(scores, key=lambda action: lead_of(scores[action], scores[usual]).at_least(P["doubt"]))
+    return max(scores, key=lambda action: lead_of(scores[action], scores[usual]).at_least(_ERRORS_TO_DEPART))
 
 
 def _survivors(scores: dict[Action, list[float]], usual: Action, most: int) -> dict[Action, list[float]]:
@@ -71,6 +72,8 @@ def _survivors(scores: dict[Action, list[float]], usual: Action, most: int) -> d
     # Scores come in rare jumps, so a few worlds understate the error.
     slack = 6 / len(leader)
     close = [
-        action for action in ranked[:most] if lead_of(leader, scores[action]).at_least(P["drop"]) < slack
+        action
+        for action in ranked[:most]
+        if lead_of(leader, scores[action]).at_least(_ERRORS_TO_DROP) < slack
     ]
     return {action: scores[action] for action in (usual, *close)}

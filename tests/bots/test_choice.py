@@ -1,14 +1,73 @@
+from statistics import fmean
+
 import pytest
 
-from apps.bots.choice import choose
+from apps.bots.choice import LEVELS, choose
+from apps.rules.actions import PASS, Action, with_cards
 from apps.rules.catalog import GAMES
-from tests.rules.playing import positions
+from apps.rules.game import REDEAL
+from bench.bots.matches import dealt, duplicate
+from bench.bots.players import PLAYERS
+from tests.bots.positions import after, declared, staged, turns
+
+
+@pytest.mark.usefixtures("brief_search")
+@pytest.mark.parametrize("level", LEVELS)
+@pytest.mark.parametrize("game", GAMES)
+def test_the_action_is_legal_wherever_random_play_leads(game, level):
+    for hand in turns(game, range(20), every=7 if level == "strong" else 1):
+        assert hand.apply(hand.turn, choose(hand.view(hand.turn), level, 0)).moves
+
+
+def test_a_seat_that_is_not_on_turn_or_an_unknown_level_is_refused():
+    hand = staged("sandayi", [""] * 4)
+    with pytest.raises(ValueError, match="turn"):
+        choose(hand.view(1), "normal", 0)
+    with pytest.raises(ValueError, match="level"):
+        choose(hand.view(0), "expert", 0)
+
+
+@pytest.mark.parametrize("level", LEVELS)
+def test_a_defender_feeds_points_to_a_winning_partner(level):
+    hand = after(declared(["H3", "HA", "H4", "HK H6 H7"]), "H3", "HA", "H4")
+    assert choose(hand.view(3), level, 0).cards[0] in ("HK", "HT", "H5")
+
+
+@pytest.mark.parametrize("level", LEVELS)
+def test_a_defender_does_not_trump_a_winning_partner(level):
+    hand = after(declared(["H3", "HA", "HT", "SK S4 S6 D2 CK C3 C4 C6 D3 D4 D6 D7"]), "H3", "HA", "HT")
+    assert choose(hand.view(3), level, 0) == with_cards("play", "CK")
+
+
+@pytest.mark.parametrize("level", LEVELS)
+def test_no_bomb_falls_on_a_partner(level):
+    hand = staged("hongsan6", ["H3 H5 S2 C2", "D3 S9 H9 C9 S6 H7 C8 DJ SQ", "", "", "", ""])
+    hand = after(hand, with_cards("show", "H3"), with_cards("show", "D3"), "-", "-", "-", "-", "S2 C2")
+    assert choose(hand.view(1), level, 0) == PASS
+
+
+@pytest.mark.parametrize("level", ["normal", "strong"])
+def test_a_great_hand_bids_and_a_poor_one_passes(level):
+    great, poor = "RJ BJ S2 H2 C2 SA SK SQ SJ S9 S8 HA", "S3 S4 S6 H3 H4 H5 C3 C4 C6 D3 D4 D6"
+    assert choose(staged("sandayi", [great, "", "", ""]).view(0), level, 0) == Action("bid", value=80)
+    assert choose(staged("sandayi", [poor, "", "", ""]).view(0), level, 0) == PASS
 
 
 @pytest.mark.parametrize("level", ["easy", "normal"])
-@pytest.mark.parametrize("game", GAMES)
-def test_the_action_is_legal_wherever_random_play_leads(game, level):
-    for seed in range(40):
-        for hand in positions(game, seed):
-            if hand.turn is not None:
-                hand.apply(hand.turn, choose(hand.view(hand.turn), level, seed))
+@pytest.mark.parametrize("game", GAMES.values(), ids=GAMES)
+def test_a_table_of_bots_seldom_deals_again(game, level):
+    redeals = 0
+    for number in range(150):
+        hand = dealt(game, f"redeal-{number}", any_options=True)
+        while hand.phase in ("bid", "declare"):
+            hand = hand.apply(hand.turn, choose(hand.view(hand.turn), level, number))
+        redeals += hand.phase == REDEAL
+    assert redeals < 150 / 3
+
+
+@pytest.mark.parametrize("field", ["easy", "automatic"])
+@pytest.mark.parametrize("game", GAMES.values(), ids=GAMES)
+def test_normal_beats_weaker_fields(game, field):
+    deals = (dealt(game, f"field-{number}", any_options=True) for number in range(15))
+    scores = [score or 0 for deal in deals for score in duplicate(deal, PLAYERS["normal"], PLAYERS[field], 0)]
+    assert fmean(scores) > 0

@@ -5,12 +5,13 @@ from functools import cache, partial
 from random import Random
 
 from apps.bots.hongsan import habits
-from apps.bots.hongsan.declaring import usual_declaration
+from apps.bots.hongsan.declaring import concedes, usual_declaration
 from apps.bots.hongsan.groups import BIT, BOMBS, FIVES, RED_CARDS, bits_of, group_of
 from apps.bots.hongsan.inference import Inference
-from apps.bots.hongsan.playout import Table
+from apps.bots.hongsan.playout import play_out, usual_play
 from apps.bots.hongsan.reading import Reading, grouping_of
 from apps.bots.hongsan.stakes import Stakes
+from apps.bots.hongsan.table import Table
 from apps.bots.search import Decision, World
 from apps.rules.actions import PASS, Action
 from apps.rules.game import View
@@ -32,7 +33,10 @@ class Declaration:
         self.playout_work = 40 + round(_CARD_WORK * self.reading.unseen.bit_count())
 
     def worlds(self, rng: Random) -> Iterator[World]:
-        return (partial(self._score, deal) for deal in Inference(self.reading).deals(rng))
+        return map(self.world, Inference(self.reading).deals(rng))
+
+    def world(self, deal: list[int]) -> World:
+        return partial(self._score, deal)
 
     def _score(self, deal: list[int], action: Action) -> float:
         view, seats = self.view, self.reading.seats
@@ -41,13 +45,16 @@ class Declaration:
         said = {seat: bits_of(it.cards) for seat, it in (*view.moves, (view.seat, action)) if it != PASS}
         for place in range(len(view.moves) + 1, seats):
             seat = (view.first + place) % seats
-            shown = usual_declaration(deal[seat], self.reading.grouping.groups(deal[seat]), seats)
-            if shown is not None:
+            groups = self.reading.grouping.groups(deal[seat])
+            stakes = sum(not cards & RED_CARDS for cards in said.values())
+            if concedes(deal[seat], groups, stakes):
+                return 1
+            if (shown := usual_declaration(deal[seat], groups, stakes)) is not None:
                 said[seat] = shown
         if not said:
             return 0
         table = opening_table(view, deal, said)
-        table.play_out()
+        play_out(table)
         return self.stakes.score(table, deal, self.stakes.declared(said))
 
 
@@ -76,10 +83,11 @@ class Play:
         return group, grouping.groups(rest), rest & RED_CARDS
 
     def worlds(self, rng: Random) -> Iterator[World]:
-        reading = self.reading
-        for deal in Inference(reading).deals(rng):
-            dealt = [cards | played for cards, played in zip(deal, reading.played, strict=True)]
-            yield partial(self._score, reading.table(deal, [cards.bit_count() for cards in deal]), dealt)
+        return map(self.world, Inference(self.reading).deals(rng))
+
+    def world(self, deal: list[int]) -> World:
+        dealt = [cards | played for cards, played in zip(deal, self.reading.played, strict=True)]
+        return partial(self._score, self.reading.table(deal, [cards.bit_count() for cards in deal]), dealt)
 
     def _score(self, start: Table, dealt: list[int], action: Action) -> float:
         table, seat, reading = start.copy(), self.view.seat, self.reading
@@ -93,7 +101,7 @@ class Play:
             elif table.barred[seat]:
                 table.barred[seat] = odd.black
             table.lay(seat, group)
-        table.play_out()
+        play_out(table)
         return self.stakes.score(table, dealt, self.view.board["declared"])
 
 
@@ -117,5 +125,5 @@ def opening_table(view: View, deal: list[int], said: dict[int, int]) -> Table:
         turn=leader,
     )
     fives = table.hands[leader] & FIVES
-    table.play(leader, fives if view.options["heart_five_leads"] else table.usual_play(leader))
+    table.play(leader, fives if view.options["heart_five_leads"] else usual_play(table, leader))
     return table

@@ -1,32 +1,23 @@
-"""Rules of thumb for 亮3, 扎股 and 认输."""
+"""Rules of thumb for 亮3, 扎股 and 认输. `stakes` is how many seats have said 扎股 so far."""
 
-from apps.bots.hongsan.groups import (
-    BIT,
-    BLACK_CARDS,
-    PAIRED,
-    QUADRUPLED,
-    RED_CARDS,
-    RED_ROCKET,
-    ROCKET,
-    TRIPLED,
-)
+from apps.bots.hongsan.groups import BLACK_CARDS, PAIRED, QUADRUPLED, RED_CARDS, RED_ROCKET, ROCKET, TRIPLED
 
-P = dict(stake=0, show=0, showd=0, lone=0, extra=3, concede=-99, last=0)  # noqa: C408
-
-_SINGLES = (-1.0, -1, -1, -0.9, -0.8, -0.7, -0.6, -0.5, -0.4, -0.3, -0.1, 0.1, 0.4, 0.7, 1, 1.4)
-_PAIRS = (-0.9, -0.8, -0.7, -0.6, -0.5, -0.4, -0.3, -0.2, 0, 0.2, 0.4, 0.6, 0.8, 1.4)
+# What each group adds to its side's wins less its losses in ten hands, fitted to playouts and smoothed.
+_SINGLES = (-1.1, -1.0, -0.9, -0.75, -0.55, -0.4, -0.25, -0.1, 0.1, 0.3, 0.4, 0.5, 0.8, 1.0, 1.4, 1.6)
+_PAIRS = (-0.6, -0.55, -0.5, -0.35, -0.2, 0.0, 0.3, 0.5, 0.9, 1.2, 1.5, 1.6, 2.0, 2.4)
 _WORTH = {
-    **{1 << at: worth for at, worth in enumerate(_SINGLES)},
-    **{1 << PAIRED + at: worth for at, worth in enumerate(_PAIRS)},
-    **{1 << TRIPLED + at: 1.2 + at / 30 for at in range(13)},
-    **{1 << QUADRUPLED + at: 1.8 for at in range(13)},
-    RED_ROCKET: 2,
-    ROCKET: 2.4,
+    **{1 << height: worth for height, worth in enumerate(_SINGLES)},
+    **{1 << PAIRED + height: worth for height, worth in enumerate(_PAIRS)},
+    **{1 << TRIPLED + height: 2.4 + 0.03 * height for height in range(13)},
+    **{1 << QUADRUPLED + height: 3.1 for height in range(13)},
+    RED_ROCKET: 2.4,
+    ROCKET: 2.9,
 }
+_SPARE_FOR_BLACK_THREES = 0.5
+_HOPELESS = -0.3
 
 
 def strength(groups: int) -> float:
-    """Roughly the leads that a hand wins less those that it needs."""
     total = 0.0
     while groups:
         group = groups & -groups
@@ -35,18 +26,21 @@ def strength(groups: int) -> float:
     return total
 
 
-def usual_declaration(cards: int, groups: int, seats: int) -> int | None:
-    """The cards to show, with 亮3 or 扎股 as the hand's side has it, or None to pass."""
-    reds, count = cards & RED_CARDS, strength(groups)
-    needed = threshold(reds, seats)
-    if count < needed:
-        return None
-    return reds | (cards & BLACK_CARDS if count >= needed + P["extra"] / 2 else 0)
-
-
-def threshold(reds: int, seats: int) -> float:
+def threshold(reds: int, stakes: int) -> float:
+    """The strength from which raising the unit pays, for a hand with these red 3s."""
     if not reds:
-        return P["stake"] / 2 - 1
-    if reds == RED_CARDS:
-        return P["lone"] / 2
-    return (P["showd"] if seats == 5 and reds == BIT["D3"] else P["show"]) / 2 - 1
+        return 2.8 - 1.5 * stakes
+    return 1.8 + 0.8 * stakes if reds == RED_CARDS else 0.2 + 1.2 * stakes
+
+
+def concedes(cards: int, groups: int, stakes: int) -> bool:
+    return cards & RED_CARDS == RED_CARDS and stakes > 0 and strength(groups) < _HOPELESS
+
+
+def usual_declaration(cards: int, groups: int, stakes: int) -> int | None:
+    """The cards to show, with 亮3 or 扎股 as the hand's side has it, or None to pass."""
+    reds = cards & RED_CARDS
+    spare = strength(groups) - threshold(reds, stakes)
+    if spare < 0:
+        return None
+    return reds | (cards & BLACK_CARDS if spare >= _SPARE_FOR_BLACK_THREES else 0)

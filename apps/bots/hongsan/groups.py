@@ -106,6 +106,15 @@ class Grouping:
 grouping_for = cache(Grouping)
 
 
+def halves_of(groups: int) -> int:
+    """The singles to be had by breaking up a pair or a rocket."""
+    return (
+        (groups & PAIRS) >> PAIRED
+        | bool(groups & ROCKET) * SMALL_JOKER
+        | bool(groups & RED_ROCKET) * PROMOTED
+    )
+
+
 def broken_for(single: int, groups: int) -> tuple[int, int]:
     """The group that gives up a single which the hand does not hold alone, and what remains of it."""
     if single == SMALL_JOKER:

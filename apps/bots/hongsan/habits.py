@@ -2,8 +2,9 @@
 
 from random import Random
 
-from apps.bots.hongsan.declaring import usual_declaration
+from apps.bots.hongsan.declaring import concedes, usual_declaration
 from apps.bots.hongsan.groups import BOMBS, FIVES, bits_of, broken_for, group_of, piles_of
+from apps.bots.hongsan.playout import usual_play
 from apps.bots.hongsan.reading import Reading
 from apps.rules.actions import PASS, Action
 from apps.rules.game import View
@@ -13,11 +14,14 @@ def normal(view: View) -> Action:
     reading = Reading(view)
     groups, ranking = reading.grouping.groups(reading.hand), reading.grouping.ranking
     if view.phase == "declare":
-        shown = usual_declaration(reading.hand, groups, reading.seats)
+        stakes = reading.stakes_before(view.seat)
+        if concedes(reading.hand, groups, stakes):
+            return Action("concede")
+        shown = usual_declaration(reading.hand, groups, stakes)
         return next((action for action in view.legal[1:] if bits_of(action.cards) == shown), PASS)
     if view.options["heart_five_leads"] and len(view.moves) == reading.seats:
         group = groups & FIVES
-    elif not (group := reading.own_table().usual_play(view.seat)):
+    elif not (group := usual_play(reading.own_table(), view.seat)):
         return PASS
     pile = piles_of(view.hand, ranking)[group if group & groups else broken_for(group, groups)[0]]
     return next(

@@ -21,7 +21,10 @@ from apps.bots.hongsan.reading import Reading
 from apps.bots.sampling import Pile, deals
 from apps.rules.actions import PASS
 
-P = dict(hint=0.2, decl=1.5, side=0.3)  # noqa: C408
+# Odds, all well above zero, since people do not play as we would.
+_OUT_OF_HABIT = 0.2  # for each group that a seat would have played earlier
+_AGAINST_PARTNER = 0.3  # for each high play over one's own side
+_SHARPNESS = 2.0  # how fast declaring grows likelier with a hand's strength, in log odds
 
 
 class Clues:
@@ -103,15 +106,15 @@ class Inference:
 
     def _likelihood(self, seat: int) -> Callable[[int], float]:
         reading, clues = self.reading, self.clues[seat]
-        groups_of, played, seats = reading.grouping.groups, reading.played[seat], reading.seats
-        said = dict(self.view.moves[:seats]).get(seat)
-        boldness = 0 if said is None else -P["decl"] if said == PASS else P["decl"]
-        doubt = min(1.0, P["hint"] * 2**clues.surprises)
+        groups_of, played, stakes = reading.grouping.groups, reading.played[seat], reading.stakes_before(seat)
+        said = dict(self.view.moves[: reading.seats]).get(seat)
+        boldness = 0 if said is None else -_SHARPNESS if said == PASS else _SHARPNESS
+        doubt = min(1.0, _OUT_OF_HABIT * 2**clues.surprises)
 
         def likelihood(cards: int) -> float:
             dealt = cards | played
             reds = dealt & RED_CARDS
-            spare = declaring.strength(groups_of(dealt)) - declaring.threshold(reds, seats)
+            spare = declaring.strength(groups_of(dealt)) - declaring.threshold(reds, stakes)
             unlikely = (groups_of(cards) & clues.unlikely[reds > 0]).bit_count()
             return (0.05 + 1 / (1 + exp(-boldness * spare))) * clues.odds[reds > 0] * doubt**unlikely
 
@@ -127,11 +130,9 @@ def _note_lead(clues: Clues, group: int, size: int) -> None:
 
 def _note_answer(clues: Clues, group: int, standing: int, owner_is_red: bool | None, size: int) -> None:
     cheaper = BEATERS[standing] & ~BOMBS & group - 1
-    small = tactics.RIDERS
+    if group & ~tactics.CHEAP and size <= 4:
+        return  # a run for the finish says little
     for red in (False, True):
-        if red != owner_is_red:
-            clues.unlikely[red] |= cheaper if owner_is_red is not None else cheaper & small
-        else:
-            clues.unlikely[red] |= cheaper & small
-            if group & ~small and size > 4:
-                clues.odds[red] *= P["side"]
+        clues.unlikely[red] |= cheaper & (tactics.SMALL if red == owner_is_red else tactics.CHEAP)
+        if red == owner_is_red and group & ~tactics.SMALL:
+            clues.odds[red] *= _AGAINST_PARTNER

@@ -1,11 +1,8 @@
-"""The play on bits, fast enough to finish a hand a thousand times for one decision."""
-
-from dataclasses import dataclass
+"""Playing by the rules of thumb, fast enough to finish a hand hundreds of times for one decision."""
 
 from apps.bots.hongsan import tactics
-from apps.bots.hongsan.groups import BEATERS, PAIRED, RED_ROCKET, ROCKET, SINGLES, SIZE, broken_for
-
-P = dict(trust=0)  # noqa: C408
+from apps.bots.hongsan.groups import BEATERS, PAIRED, RED_ROCKET, ROCKET, SINGLES
+from apps.bots.hongsan.table import Table
 
 # Without one of these groups there is nothing to decide: most turns are such passes.
 _ANSWERS = {
@@ -14,90 +11,30 @@ _ANSWERS = {
 }
 
 
-@dataclass(slots=True)
-class Table:
-    """One way that the hand may stand. Sets of seats are bits too."""
+def usual_play(table: Table, seat: int) -> int:
+    """The group to play, or 0 to pass."""
+    hand = table.hands[seat]
+    if not hand & hand - 1 and (not table.standing or hand & BEATERS[table.standing]):
+        return hand
+    friends, owner = table.friends(seat), table.owner
+    if not table.standing:
+        return tactics.lead(table, seat, friends)
+    heir = owner if table.sizes[owner] else table.next_holder(owner)
+    if friends >> heir & 1:
+        return tactics.answer_friend(table, seat)
+    return tactics.answer_foe(table, seat, friends)
 
-    hands: list[int]  # groups
-    sizes: list[int]
-    telling: list[int]  # for each seat, the groups that would show a red 3 not yet seen
-    barred: list[int]  # for each seat, the black 3s that wait for its red 3 (黑3不骗人)
-    reds: int
-    known: int  # the seats whose side is public
-    holders: int
-    turn: int
-    standing: int = 0
-    owner: int = 0
-    first_out: int | None = None
 
-    def copy(self) -> "Table":
-        lists = self.hands[:], self.sizes[:], self.telling[:], self.barred[:]
-        return Table(
-            *lists, self.reds, self.known, self.holders, self.turn, self.standing, self.owner, self.first_out
-        )
-
-    def next_holder(self, seat: int) -> int:
-        later = self.holders & -2 << seat or self.holders
-        return (later & -later).bit_length() - 1
-
-    def friends(self, seat: int) -> int:
-        """Whom a seat takes for its side, itself included, from what it can know."""
-        me = 1 << seat
-        side = self.reds if self.reds & me else ~self.reds
-        telling = self.telling
-        if sum(telling) == telling[seat]:  # it knows where both red 3s are
-            return side
-        if P["trust"] and not self.reds & me and (P["trust"] == 2 or self.reds & self.known):
-            return ~(self.reds & self.known)
-        return side & (self.known | me)
-
-    def usual_play(self, seat: int) -> int:
-        """The rules of thumb's play for a seat, or 0 to pass."""
-        hand, sizes, friends = self.hands[seat], self.sizes, self.friends(seat)
-        free, turns = hand & ~self.barred[seat], hand.bit_count()
-        if not self.standing:
-            following = self.next_holder(seat)
-            foe_size = min(
-                [size for other, size in enumerate(sizes) if size and not friends >> other & 1] or [0]
-            )
-            return tactics.lead(free, turns, foe_size, sizes[following] if friends >> following & 1 else 0)
-        owner = self.owner
-        heir = owner if sizes[owner] else self.next_holder(owner)
-        return tactics.answer(free, turns, self.standing, friends >> heir & 1 == 1, sizes[owner])
-
-    def play(self, seat: int, group: int) -> None:
-        hand = self.hands[seat]
-        source, rest = (group, 0) if hand & group else broken_for(group, hand)
-        self.hands[seat] = hand ^ source | rest
-        if source & self.telling[seat]:
-            self.telling[seat] ^= source
-            self.unmask(seat)
-        self.lay(seat, group)
-
-    def unmask(self, seat: int) -> None:
-        self.known |= 1 << seat
-        self.barred[seat] = 0
-
-    def lay(self, seat: int, group: int) -> None:
-        """Put on the table a group that has left the seat's hand."""
-        self.standing, self.owner = group, seat
-        self.sizes[seat] -= SIZE[group]
-        if not self.sizes[seat]:
-            self.holders ^= 1 << seat
-            self.known |= 1 << seat
-            if self.first_out is None:
-                self.first_out = seat
-
-    def play_out(self) -> None:
-        """Finish the hand, going on from the seat after `turn`, which has just moved."""
-        hands, seats, reds, seat = self.hands, len(self.hands), self.reds, self.turn
-        while self.holders & reds and self.holders & ~reds:
-            answers, owner = _ANSWERS[self.standing], self.owner
-            while (seat := (seat + 1) % seats) != owner:
-                if hands[seat] & answers and (group := self.usual_play(seat)):
-                    break
-            else:
-                seat = owner if hands[owner] else self.next_holder(owner)
-                self.standing = 0
-                group = self.usual_play(seat)
-            self.play(seat, group)
+def play_out(table: Table) -> None:
+    """Finish the hand, going on from the seat after `table.turn`, which has just moved."""
+    hands, seats, reds, seat = table.hands, len(table.hands), table.reds, table.turn
+    while table.holders & reds and table.holders & ~reds:
+        answers, owner = _ANSWERS[table.standing], table.owner
+        while (seat := (seat + 1) % seats) != owner:
+            if hands[seat] & answers and (group := usual_play(table, seat)):
+                break
+        else:
+            seat = owner if hands[owner] else table.next_holder(owner)
+            table.standing = 0
+            group = usual_play(table, seat)
+        table.play(seat, group)

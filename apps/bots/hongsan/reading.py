@@ -1,7 +1,7 @@
 """What one seat's view says of the hand, turned into bits."""
 
 from apps.bots.hongsan.groups import BIT, RED_CARDS, Grouping, bits_of, group_of, grouping_for
-from apps.bots.hongsan.playout import Table
+from apps.bots.hongsan.table import Table
 from apps.rules.catalog import GAMES
 from apps.rules.game import View
 from apps.rules.hongsan.plays import Ranking
@@ -33,6 +33,10 @@ class Reading:
             for mark, played in zip(marks, self.played, strict=True)
         ]
         self.sizes[view.seat] = len(view.hand)
+
+    def stakes_before(self, seat: int) -> int:
+        earlier = self.view.moves[: (seat - self.view.first) % self.seats]
+        return sum(action.type == "stake" for _, action in earlier)
 
     def table(self, hands: list[int], sizes: list[int]) -> Table:
         """The position, if the seats held these cards."""

@@ -1,7 +1,7 @@
 """What a playout pays the seat that imagined it."""
 
 from apps.bots.hongsan.groups import BIT, BLACK_CARDS, RED_CARDS
-from apps.bots.hongsan.playout import Table
+from apps.bots.hongsan.table import Table
 from apps.rules.catalog import GAMES
 from apps.rules.game import Deal, View
 from apps.rules.hongsan.plays import RED_THREES

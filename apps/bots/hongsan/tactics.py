@@ -1,108 +1,81 @@
 """Rules of thumb for the play. `normal` plays by them, and so does every seat in a playout.
 
-`hand` holds the groups that may be played now, and `turns` is how many groups the player has in all.
+Each gives the group to play, or 0 to pass. `friends` are the seats that the player knows to be on its side.
 """
 
 from apps.bots.hongsan.groups import (
     BEATERS,
     BOMBS,
+    FOUR,
+    KING,
     PAIRED,
     PAIRS,
     PROMOTED,
-    RED_ROCKET,
-    ROCKET,
     SINGLES,
     SMALL_JOKER,
+    THREE,
+    TWO,
+    halves_of,
 )
-
-P = dict(  # noqa: C408
-    cs=14,
-    cp=11,
-    ride=9,
-    ridep=7,
-    split=9,
-    bomb=2,
-    danger=2,
-    bh=12,
-    bhp=9,
-    pairbias=0,
-    hold=9,
-    gap=0,
-    fs=1,
-    fo=1,
-    rocket=1,
-    rt=2,
-    two=1,
-    l2=0,
-    w=9,
-    wp=7,
-    fh=0,
-)
+from apps.bots.hongsan.table import Table
 
 
-def lead(hand: int, turns: int, foe_size: int, friend_size: int) -> int:
-    """`foe_size`: the fewest cards that an opponent holds. `friend_size`: the next seat's, if a partner's."""
-    plain = hand & ~BOMBS
-    if turns == 1 or not plain:
+def _below(single: int, pair: int) -> int:
+    return single - 1 | pair - 1 << PAIRED
+
+
+SMALL = _below(TWO, KING)  # groups to be rid of at any chance, even over a partner
+CHEAP = _below(TWO, THREE)  # groups not worth saving from an opponent
+_HIGH = ~_below(PROMOTED, THREE)
+_CONTROLS = ~_below(SMALL_JOKER, FOUR)  # groups that are likely to win the lead
+
+
+def lead(table: Table, seat: int, friends: int) -> int:
+    whole = table.hands[seat]
+    hand = whole & ~table.barred[seat]
+    if (whole & ~_CONTROLS).bit_count() <= 1 and (controls := hand & _CONTROLS):
+        return controls & -controls  # keep the lead, and go out on the one loser
+    singles, pairs = hand & SINGLES, hand & PAIRS
+    if not singles | pairs:
         return hand & -hand
-    controls = hand & (BOMBS | SINGLES & -(1 << P["cs"]) | PAIRS & -(1 << 16 + P["cp"]))
-    if P["two"] and controls and turns - controls.bit_count() <= 1 and (P["two"] == 1 or controls & plain):
-        return controls & -controls
-    singles, pairs = plain & SINGLES, plain & PAIRS
-    if friend_size == 1 and P["fs"] and turns > P["fs"]:
-        low = singles | pairs >> PAIRED
-        return low & -low
-    if foe_size == 1 and P["fo"]:
-        if pairs:
-            return pairs & -pairs
-        if P["fo"] == 1:
-            return 1 << singles.bit_length() >> 1
-        if P["fo"] == 2:
-            singles = singles & singles - 1 or singles
+    if 1 in table.sizes:
+        last_cards = sum(1 << other for other, size in enumerate(table.sizes) if size == 1)
+        if singles and (last_cards & friends) >> table.next_holder(seat) & 1:
+            return singles & -singles
+        if last_cards & ~friends:
+            # Give that opponent no cheap single. My own lowest can wait to be my last card.
+            choice = pairs or singles & singles - 1 or singles
+            return choice & -choice
     single, pair = singles & -singles, pairs & -pairs
-    if not single or not pair:
-        return single or pair
-    return pair if pair.bit_length() - PAIRED - P["pairbias"] < single.bit_length() else single
+    if pair and ((singles & FOUR - 1).bit_count() <= 1 or pair >> PAIRED + 1 < single):
+        return pair
+    return single
 
 
-def answer(hand: int, turns: int, standing: int, friendly: bool, owner_size: int) -> int:  # noqa: C901
-    """The play over `standing`, or 0 to pass. `friendly`: left alone, the lead falls to my side."""
+def answer_friend(table: Table, seat: int) -> int:
+    """Left alone, the lead falls to my side: only slip in a small group."""
+    small = table.hands[seat] & ~table.barred[seat] & BEATERS[table.standing] & SMALL
+    return small & -small
+
+
+def answer_foe(table: Table, seat: int, friends: int) -> int:
+    """Also for a play by somebody whose side is not known."""
+    whole, standing, owner = table.hands[seat], table.standing, table.owner
+    hand = whole & ~table.barred[seat]
     over = hand & BEATERS[standing]
-    cheapest = over & -over
-    if turns == 1 and over:
-        return cheapest
-    controls = hand & (BOMBS | SINGLES & -(1 << P["cs"]) | PAIRS & -(1 << 16 + P["cp"]))
-    losers = turns - controls.bit_count()
-    if losers <= 1 and over & controls and (not friendly or (P["rt"] and over & controls & ~BOMBS)):
-        over &= controls
-        return over & -over
-    if friendly:
-        if owner_size <= P["fh"]:
-            return 0
-        return cheapest & (SINGLES & (1 << P["ride"]) - 1 | PAIRS & (1 << 16 + P["ridep"]) - 1)
-    urgent = owner_size <= P["danger"]
-    if cheapest & ~BOMBS:
-        if (
-            cheapest & controls
-            and not urgent
-            and losers >= P["hold"]
-            and standing & ((1 << P["w"]) - 1 | (1 << 16 + P["wp"]) - (1 << 16))
-        ):
-            return 0
-        return cheapest
-    if standing & SINGLES:
-        halves = (hand & PAIRS) >> PAIRED & -(1 << (P["l2"] if urgent else P["split"]))
-        if P["rocket"]:
-            halves |= (SMALL_JOKER if hand & ROCKET else 0) | (PROMOTED if hand & RED_ROCKET else 0)
-        if halves := halves & BEATERS[standing]:
-            return halves & -halves
-    if (
-        urgent
-        or losers <= P["bomb"]
-        or standing & (BOMBS | SINGLES & -(1 << P["bh"]) | PAIRS & -(1 << 16 + P["bhp"]))
-    ):
-        return cheapest
-    return 0
+    if (whole & ~_CONTROLS).bit_count() <= 1 and (controls := over & _CONTROLS):
+        return controls & -controls
+    if cheap := over & CHEAP:
+        return cheap & -cheap
 
-
-RIDERS = (1 << 9) - 1 | (1 << 23) - (1 << 16)
+    losers, owner_is_out = (whole & SMALL).bit_count(), not table.sizes[owner]
+    if losers >= 2:
+        # Far from going out, spend nothing on a play that may be a partner's, or that others may fight over.
+        surely_foe = table.known >> owner & 1 or table.reds >> seat & 1
+        if not surely_foe or (not owner_is_out and table.yet_to_answer(seat) & ~friends):
+            return 0
+    if plain := over & ~BOMBS:
+        return plain & -plain
+    if halves := halves_of(hand) & BEATERS[standing] & (SINGLES if owner_is_out else ~SMALL):
+        return halves & -halves
+    return over & -over if owner_is_out or losers <= 1 or standing & _HIGH else 0

@@ -51,3 +51,8 @@ def highest(cards: int) -> int:
 
 def points(cards: int) -> int:
     return 5 * (cards & FIVES).bit_count() + 10 * (cards & TENS).bit_count()
+
+
+def above(cards: int, others: int) -> int:
+    """Those of the cards that are higher than all the others."""
+    return cards & -(1 << others.bit_length())

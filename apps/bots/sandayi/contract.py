@@ -1,35 +1,37 @@
 """Rules of thumb for what comes before the play: bidding, burying and naming trumps."""
 
 from apps.bots.sampling import each
-from apps.bots.sandayi.bits import ACES, POINTS, SIDE_SUITS, TRUMPS, WORTH
+from apps.bots.sandayi.bits import ACES, SIDE_SUITS, TRUMPS, WORTH
 from apps.rules.cards import SUITS
 from apps.rules.sandayi.hand import KITTY_SIZE
 from apps.rules.sandayi.scoring import BIDS
 
-P = dict(ace=20, pt=9, length=2, king=20)  # noqa: C408
+# The strength from which each bid is made when nothing lower is allowed, and from which it is made freely.
+# Both are fitted to playouts. The lowest bids are a little bold, or tables would deal again half the time.
+NEEDED = dict(zip(BIDS, (8.6, 9.8, 11.0, 12.2, 13.0), strict=True))
+AMPLE = dict(zip(BIDS, (8.6, 11.2, 12.6, 13.6, 15.0), strict=True))
 
-NEEDED = dict(zip(BIDS, (9.0, 10.0, 11.0, 12.0, 13.0), strict=True))  # the strength for each bid
-
-_BIG_WORTH = [
-    1.8 * (big & 0b1111).bit_count() + 2.5 * (big >> 4 & 1) + 3.0 * (big >> 5) for big in range(1 << 6)
-]
+_BIG_WORTH = [1.9 * (big & 15).bit_count() + 2.3 * (big >> 4 & 1) + 2.4 * (big >> 5) for big in range(64)]
+_ACES_AND_KINGS = 0xC00C00C00C00
 
 
 def strength(cards: int) -> float:
-    """A point count, the same in every layout: the longest suit, the jokers, the 2s and the aces."""
+    """A point count, the same in every layout: the longest suit, the jokers, 2s, aces and kings."""
     longest = max(
         (cards & 0xFFF).bit_count(),
         (cards & 0xFFF000).bit_count(),
         (cards & 0xFFF000000).bit_count(),
         (cards & 0xFFF000000000).bit_count(),
     )
-    return longest + _BIG_WORTH[cards >> 48] + 0.5 * (cards & 0x800800800800).bit_count()
+    return longest + _BIG_WORTH[cards >> 48] + 0.7 * (cards & _ACES_AND_KINGS).bit_count()
 
 
 def usual_bid(cards: int, floor: int) -> int:
-    """The most that the hand is worth, since nobody speaks twice; 0 to pass."""
+    """0 to pass."""
     count = strength(cards)
-    return max((bid for bid in BIDS if bid >= floor and count >= NEEDED[bid]), default=0)
+    if floor not in NEEDED or count < NEEDED[floor]:
+        return 0
+    return max([floor, *(bid for bid in BIDS if count >= AMPLE[bid])])
 
 
 def suits_by_merit(cards: int) -> list[str]:
@@ -46,17 +48,12 @@ def burial_order(hand: int) -> list[int]:
     """The cards from the first to bury to the last: points, then short suits; winners and trumps stay."""
     ranked = []
     for suit in SIDE_SUITS:
-        cards = hand & suit
-        length, winner = cards.bit_count(), suit & ACES
+        cards, winner = hand & suit, suit & ACES
         for card in reversed(each(cards)):
-            keep = P["length"] * length + (card.bit_length() - 1) % 12 * 0.1
-            if card == winner:
-                keep += P["ace"] if card & ACES else P["king"]
-                winner >>= 1
-            elif card & POINTS:
-                keep -= P["pt"] * WORTH[card] / 5
-            ranked.append((keep, card))
-    return [card for _, card in sorted(ranked)] + each(hand & TRUMPS)
+            wins = card == winner
+            winner >>= wins
+            ranked.append((wins, -WORTH[card], cards.bit_count(), card))
+    return [card for *_, card in sorted(ranked)] + each(hand & TRUMPS)
 
 
 def usual_burial(hand: int) -> int:

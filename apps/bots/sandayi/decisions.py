@@ -20,17 +20,18 @@ from apps.bots.sandayi.bits import (
     points,
     relaid,
 )
-from apps.bots.sandayi.playout import Table
+from apps.bots.sandayi.playout import play_out
 from apps.bots.sandayi.reading import PLAIN, Reading, floor_for
+from apps.bots.sandayi.table import Table
 from apps.bots.search import Decision, World
 from apps.rules.actions import Action
 from apps.rules.game import View
 from apps.rules.sandayi.hand import KITTY_SIZE, SEATS
-from apps.rules.sandayi.scoring import Tally
+from apps.rules.sandayi.scoring import Tally, base_of
 
-P = dict(nb=14)  # noqa: C408
 _CARD_WORK = 1.3
 _WORLD_WORK = 50
+_DECLARER_EDGE = 0.6  # by how much of the base a searching declarer outdoes its own playouts
 # Between plays that score alike, take the one that wins card points: the imagined deals may all be wrong.
 _TIE_BREAK = 0.002
 
@@ -76,7 +77,7 @@ class Bid(_Turn):
             hands = [relaid(hand, PLAIN, trump) for hand in hands]
             buried = contract.usual_burial(hands[0])
             hands[0] ^= buried
-            return _played_out(hands, buried), buried
+            return play_out(Table(), hands, buried), buried
 
         def score(action: Action) -> float:
             seat = self.reading.seat
@@ -86,7 +87,8 @@ class Bid(_Turn):
             if action.type == "redeal" or not (bid := max(calls)):
                 return 0
             declarer = calls.index(bid)
-            return self.score(*played_by(declarer), bid, seat != declarer)
+            edge = _DECLARER_EDGE * base_of(bid) if seat == declarer else 0
+            return self.score(*played_by(declarer), bid, seat != declarer) + edge
 
         return score
 
@@ -107,7 +109,7 @@ class _Declaring(_Turn):
         def score(deal: list[int], action: Action) -> float:
             hand, buried, trump = own_cards(action)
             hands = [hand, *(relaid(cards, PLAIN, trump) for cards in deal[1:SEATS])]
-            return self.score(_played_out(hands, buried), buried, self.view.board["bid"], 0)
+            return self.score(play_out(Table(), hands, buried), buried, self.view.board["bid"], 0)
 
         return (partial(score, deal) for deal in self.reading.deals(rng))
 
@@ -118,7 +120,7 @@ class Burial(_Declaring):
         first, second, *_ = contract.suits_by_merit(hand)
         return [
             Action("bury", cards_of(buried, trump))
-            for trump, most in ((first, P["nb"]), (second, 2))
+            for trump, most in ((first, 12), (second, 2))
             for buried in _burials(relaid(hand, PLAIN, trump))[:most]
         ]
 
@@ -162,16 +164,10 @@ class Play(_Turn):
             table, hands, card = reading.table.copy(), deal[:SEATS], BIT[reading.layout][action.cards[0]]
             hands[reading.seat] ^= card
             table.play(card)
-            table.play_out(hands, deal[SEATS])
+            play_out(table, hands, deal[SEATS])
             return self.score(table, deal[SEATS], self.view.board["bid"], reading.seat)
 
         return score
-
-
-def _played_out(hands: list[int], buried: int) -> Table:
-    table = Table()
-    table.play_out(hands, buried)
-    return table
 
 
 def _burials(hand: int) -> list[int]:

@@ -4,6 +4,7 @@ from random import Random
 
 from apps.bots.sandayi import contract
 from apps.bots.sandayi.bits import bits_of, cards_of
+from apps.bots.sandayi.playout import usual_card
 from apps.bots.sandayi.reading import PLAIN, table_of
 from apps.rules.actions import PASS, Action
 from apps.rules.game import View
@@ -14,7 +15,7 @@ _REDEAL = Action("redeal")
 def normal(view: View) -> Action:
     if view.phase == "play":
         trump = view.board["trump"]
-        card = table_of(view).usual_card(bits_of(view.hand, trump), bits_of(view.private["buried"], trump))
+        card = usual_card(table_of(view), bits_of(view.hand, trump), bits_of(view.private["buried"], trump))
         return Action("play", cards_of(card, trump))
     hand = bits_of(view.hand, PLAIN)
     if view.phase == "bid":

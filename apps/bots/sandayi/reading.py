@@ -1,22 +1,26 @@
 """What one seat's view says of the cards that it cannot see."""
 
 from collections.abc import Callable, Iterator
-from math import exp
+from math import inf
 from random import Random
 
 from apps.bots.sampling import Pile, deals, each
 from apps.bots.sandayi import contract
 from apps.bots.sandayi.bits import ACES, ALL, BIG_TRUMPS, BIT, POINTS, SIDE_SUITS, SIDES, TRUMPS, bits_of
-from apps.bots.sandayi.playout import Table
+from apps.bots.sandayi.playout import usual_card
+from apps.bots.sandayi.table import Table
 from apps.rules.game import View
-from apps.rules.sandayi.hand import KITTY_SIZE, SEATS
+from apps.rules.sandayi.hand import KITTY_SIZE, OPENING_FLOORS, SEATS
 from apps.rules.sandayi.scoring import BIDS
 
-P = dict(hint=0.2, bid=1, suits=0.35, gain=2.0, bp=2.0)  # noqa: C408
-
-HAND_SIZE = 12
+_HAND_SIZE = 12
 PLAIN = "S"  # the layout in use until trumps are named
-_OPENING_FLOORS = (60, 60, 65, 70)
+_KITTY_STRENGTH = 2.0  # what a kitty adds to a hand, on average
+
+# Odds, all well above zero, since people do not play as we would.
+_OUT_OF_HABIT = 0.2  # for each card that a seat would have played earlier
+_MISJUDGED = 0.22  # for each point of strength by which a hand misses its call
+_EACH_SUIT_KEPT = 0.35  # declarers bury whole suits
 _TRUMP_COUNT_ODDS = (0.002, 0.002, 0.005, 0.03, 0.4, 0.85, *[1.0] * 7)  # that a suit this long is named
 
 
@@ -29,7 +33,7 @@ def table_of(view: View) -> Table:
 
 
 def floor_for(place: int, standing: int) -> int:
-    return standing + 5 if standing else _OPENING_FLOORS[place]
+    return standing + 5 if standing else OPENING_FLOORS[place]
 
 
 class Reading:
@@ -57,7 +61,7 @@ class Reading:
                 self._voids[seat] |= table.suit
             rivals = table.live & ~card & ~self._voids[seat] & (table.suit if card & table.suit else POINTS)
             self._unlikely[seat] |= sum(
-                rival for rival in each(rivals) if table.usual_card(card | rival, 0) == rival
+                rival for rival in each(rivals) if usual_card(table, card | rival, 0) == rival
             )
         table.play(card)
 
@@ -80,9 +84,9 @@ class Reading:
             allowed &= ~bits_of(self.view.board["kitty"] or (), self.layout)
         called = self._as_declarer() if declares else self._as_caller(seat, slack=0)
         # A seat that has played cards which it should not have had is not playing by our habits.
-        doubt = min(1.0, P["hint"] * 2 ** (unlikely & played).bit_count())
+        doubt = min(1.0, _OUT_OF_HABIT * 2 ** (unlikely & played).bit_count())
         return Pile(
-            HAND_SIZE - played.bit_count(),
+            _HAND_SIZE - played.bit_count(),
             allowed,
             lambda cards: called(cards | played) * doubt ** (cards & unlikely).bit_count(),
         )
@@ -96,25 +100,25 @@ class Reading:
         bid, floor = calls[place], floor_for(place, max(calls[:place], default=0))
         if floor > BIDS[-1]:
             return _any
-        least = contract.NEEDED[bid] + slack if bid else -99
-        most = contract.NEEDED.get(bid + 5 if bid else floor, 99) + slack + (1 if bid else 0)
+        least = (contract.NEEDED if bid == floor else contract.AMPLE).get(bid, -inf)
+        most = contract.AMPLE.get(bid + 5, inf) if bid else contract.NEEDED[floor]
 
         def likelihood(cards: int) -> float:
-            count = contract.strength(cards)
-            return 0.02 + exp(-P["bid"] * max(least - count, count - most, 0))
+            count = contract.strength(cards) - slack
+            return 0.02 + _MISJUDGED ** max(least - count, count - most, 0.0)
 
         return likelihood
 
     def _as_declarer(self) -> Callable[[int], float]:
         """How likely it is that the declarer bid, kept these twelve cards and named these trumps."""
         kitty = bits_of(self.view.board["kitty"] or (), self.layout)
-        called = self._as_caller(0, slack=0 if kitty else P["gain"])
+        called = self._as_caller(0, slack=0 if kitty else _KITTY_STRENGTH)
 
         def likelihood(cards: int) -> float:
             losers = cards & ~ACES
             suits = bool(losers & SIDE_SUITS[0]) + bool(losers & SIDE_SUITS[1]) + bool(losers & SIDE_SUITS[2])
             named = _TRUMP_COUNT_ODDS[(cards & TRUMPS & ~BIG_TRUMPS).bit_count()]
-            return called(cards & ~kitty) * named * P["suits"] ** suits
+            return called(cards & ~kitty) * named * _EACH_SUIT_KEPT**suits
 
         return likelihood
 
@@ -130,4 +134,4 @@ def _any(cards: int) -> float:
 
 def _as_buried(cards: int) -> float:
     keepers, banked = (cards & (TRUMPS | ACES)).bit_count(), (cards & SIDES & POINTS).bit_count()
-    return 0.02**keepers * P["bp"] ** banked
+    return 0.02**keepers * 2**banked

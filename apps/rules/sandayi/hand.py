@@ -12,7 +12,7 @@ from apps.rules.sandayi.scoring import BIDS, DEFENDERS_TARGET, Tally, base_of
 
 SEATS = 4
 KITTY_SIZE = 6
-_OPENING_FLOORS = (60, 60, 65, 70)  # for each speaker in order, while nobody has bid
+OPENING_FLOORS = (60, 60, 65, 70)  # for each speaker in order, while nobody has bid
 _BURY_ANY = Action("bury", value=KITTY_SIZE)
 
 
@@ -59,7 +59,7 @@ class SandayiHand(Hand):
         return self.legal()[0]
 
     def _floor(self) -> int:
-        return self.bid + 5 if self.bid else _OPENING_FLOORS[len(self.moves)]
+        return self.bid + 5 if self.bid else OPENING_FLOORS[len(self.moves)]
 
     def _playable(self, seat: int) -> Cards:
         return playable(self.held[seat], self.trick[0] if self.trick else None, self.trump)

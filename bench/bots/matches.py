@@ -1,0 +1,67 @@
+"""One player against a field of another, on duplicate deals: `python -m bench.bots.matches --help`."""
+
+import argparse
+from collections.abc import Sequence
+from math import sqrt
+from random import Random
+from statistics import fmean, stdev
+
+from apps.rules.catalog import GAMES
+from apps.rules.game import FINISHED, Game, Hand
+from apps.rules.shuffle import Draws
+from bench.bots.players import PLAYERS, Player
+
+STANDARD = ("strong:normal", "normal:easy", "normal:automatic", "normal:greedy", "strong:greedy")
+
+
+def dealt(game: Game, key: str, any_options: bool) -> Hand:
+    rng = Random(key)
+    options = {it.key: rng.choice(it.choices)[0] if any_options else it.default for it in game.options}
+    return game.start(game.deal(options, Draws(key), None))
+
+
+def play(hand: Hand, players: Sequence[Player], seed: int) -> Hand:
+    while hand.turn is not None:
+        hand = hand.apply(hand.turn, players[hand.turn](hand.view(hand.turn), seed))
+    return hand
+
+
+def duplicate(start: Hand, hero: Player, field: Player, seed: int) -> list[int | None]:
+    """The hero's score from each seat of one deal, or None where it was dealt again.
+
+    The field's own scores on a deal sum to zero over the seats, so the luck of the cards cancels out.
+    """
+    seats = range(len(start.held))
+    ends = [play(start, [hero if seat == mine else field for seat in seats], seed) for mine in seats]
+    return [end.outcome().scores[mine] if end.phase == FINISHED else None for mine, end in enumerate(ends)]
+
+
+def report(game: Game, pairing: str, deals: int, seed: str, any_options: bool) -> str:
+    hero, field = (PLAYERS[name] for name in pairing.split(":"))
+    results = [
+        duplicate(dealt(game, f"{seed}-{number}", any_options), hero, field, number)
+        for number in range(deals)
+    ]
+    means = [fmean(score or 0 for score in scores) for scores in results]
+    redealt = fmean(score is None for scores in results for score in scores)
+    margin = 1.96 * stdev(means) / sqrt(deals)
+    return (
+        f"{game.id:9} {pairing:17} {fmean(means):+6.2f} ± {margin:.2f}  {deals} deals, {redealt:.0%} redealt"
+    )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description="Points a hand, with 95% intervals. A redeal counts as 0.")
+    parser.add_argument("pairings", nargs="*", default=STANDARD, help=f"HERO:FIELD, of {', '.join(PLAYERS)}")
+    parser.add_argument("--game", choices=GAMES, action="append")
+    parser.add_argument("--deals", type=int, default=200)
+    parser.add_argument("--seed", default="held-out", help="tune on any other")
+    parser.add_argument("--any-options", action="store_true", help="draw each deal's house rules at random")
+    given = parser.parse_args()
+    for pairing in given.pairings:
+        for game in given.game or GAMES:
+            print(report(GAMES[game], pairing, given.deals, given.seed, given.any_options), flush=True)
+
+
+if __name__ == "__main__":
+    main()
