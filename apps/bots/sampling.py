@@ -9,7 +9,7 @@ from random import Random
 from typing import NamedTuple
 
 _WARM_UP = 120  # swaps tried before the first deal
-_STRIDE = 14  # and between two deals
+_STRIDE = 11  # and between two deals
 _CHAIN = 24  # deals from one start
 
 

@@ -16,8 +16,8 @@ from apps.bots.search import Decision, World
 from apps.rules.actions import PASS, Action
 from apps.rules.game import View
 
-_CARD_WORK = 3.0
-_WORLD_WORK = 130
+_CARD_WORK = 2.3
+_WORLD_WORK = 85
 
 
 def decision(view: View) -> Decision:
