@@ -12,6 +12,7 @@ _GROUPS = {
         "payments.order": "shopping_cart",
         "payments.refund": "currency_exchange",
         "payments.product": "sell",
+        "payments.anomaly": "warning",
         "payments": "fact_check",
         "wallet.entry": "receipt_long",
     },

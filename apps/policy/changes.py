@@ -7,6 +7,8 @@ from apps.common.refusal import Refusal
 from apps.common.trail import differences, record_change, values_of
 from apps.policy.models import Policy
 
+_ON, _OFF = ("true", "1", "on", "yes"), ("false", "0", "off", "no")
+
 
 @transaction.atomic
 def change_policy(values: Mapping[str, str]) -> None:
@@ -16,10 +18,20 @@ def change_policy(values: Mapping[str, str]) -> None:
     before = values_of(stored)
     if unknown := [key for key in values if key not in before]:
         raise Refusal("unknown_key", f"{', '.join(unknown)}: 没有这项设置。不带参数运行可以列出全部设置。")
-    form = modelform_factory(Policy, fields=list(before))({**before, **values}, instance=stored)
+    typed = {
+        key: _switch(key, text) if isinstance(before[key], bool) else text for key, text in values.items()
+    }
+    form = modelform_factory(Policy, fields=list(before))(before | typed, instance=stored)
     if not form.is_valid():
         reasons = [f"{key}: {' '.join(map(str, errors))}" for key, errors in form.errors.items()]
         raise Refusal("invalid", "\n".join(reasons))
     before, after = differences(before, values_of(form.save()))
     if after:
         record_change(None, "修改", stored, before, after)
+
+
+def _switch(key: str, text: str) -> bool:
+    """A form's checkbox would take "0", "off" and any slip of the finger for true."""
+    if (word := text.strip().lower()) not in (*_ON, *_OFF):
+        raise Refusal("invalid", f"{key}: 只能是 true 或 false。")
+    return word in _ON

@@ -74,6 +74,7 @@ TAMPERING = {
     "+4 coins for tax": lambda: Part.objects.update(tax=1),
     "but +0 in the ledger": lambda: recorded([player_with()], room_id=2),
     "pays hand 1-0, which is not in the history": pay_again,
+    "its record stops in the phase": cut_the_record_short,
     "open rooms hold 0": lambda: room_cards.reserve("seat", player_with(cards=1).pk, 1, Origin()),
     "which refuses DELETE, is missing": lambda: None,
 }

@@ -30,9 +30,15 @@ def test_a_changed_setting_applies_and_the_trail_says_who_changed_what(boss):
 
 def test_a_page_left_open_does_not_undo_a_later_change(boss, set_policy):
     stale = boss.form(POLICY)
-    set_policy(clock_bid=9)
+    set_policy(clock_bid=9, maintenance=True)
     boss.post(POLICY, stale | {"clock_play": 20})
-    assert (policy().clock_bid, policy().clock_play) == (9, 20)
+    assert (policy().clock_bid, policy().maintenance, policy().clock_play) == (9, True, 20)
+
+
+def test_a_switch_goes_on_and_off(boss):
+    for ticked in ("on", None):
+        boss.submit(POLICY, maintenance=ticked)
+        assert policy().maintenance is bool(ticked)
 
 
 @pytest.mark.parametrize(

@@ -43,6 +43,7 @@ def test_a_change_applies_and_is_recorded():
         ("clock_play=", "clock_play: .*必填"),
         ("clock_play", "KEY=VALUE"),
         ("flee_min_points=31", "上限不能低于下限"),
+        ("maintenance=flase", "maintenance: 只能是"),
         ("id=2", "id: 没有这项设置"),
     ],
 )
@@ -67,3 +68,10 @@ def test_commands_started_together_on_a_fresh_folder_all_work(tmp_path):
         assert database.execute("SELECT clock_play, clock_bid FROM policy_policy").fetchall() == [(7, 8)]
         assert database.execute("SELECT username, is_staff FROM accounts_player").fetchall() == [("boss", 1)]
         assert database.execute("SELECT count(*) FROM common_change").fetchall() == [(3,)]
+
+
+@pytest.mark.django_db
+@pytest.mark.parametrize(("on", "off"), [("1", "0"), ("True", "False"), ("on", "off")])
+def test_a_switch_goes_on_and_off(on, off):
+    assert run(f"maintenance={on}") == ["maintenance=True"]
+    assert run(f"maintenance={off}") == ["maintenance=False"]

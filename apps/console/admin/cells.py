@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from django.urls import NoReverseMatch, reverse
+from django.urls import reverse
 from django.utils import timezone
 from django.utils.html import format_html
 
@@ -12,12 +12,7 @@ def moment(at: datetime) -> str:
 
 
 def link(text: object, page: str, *args: object, **query: object) -> str:
-    try:
-        address = reverse(
-            f"admin:{page}", args=args, query={name: str(value) for name, value in query.items()}
-        )
-    except NoReverseMatch:
-        return str(text)
+    address = reverse(f"admin:{page}", args=args, query={name: str(value) for name, value in query.items()})
     return format_html('<a class="text-primary-600 dark:text-primary-500" href="{}">{}</a>', address, text)
 
 
