@@ -96,7 +96,7 @@ def test_the_audits_snapshot_neither_blocks_a_writer_nor_sees_it():
         assert Transfer.objects.count() == 1
         assert race(
             lambda: post(Kind.ADJUSTMENT, "more", between(Account.ADJUSTMENTS, me, Unit.CARDS, 10))
-        ) == [None]
+        ) == [True]
         assert (Transfer.objects.count(), Wallet.objects.get().cards) == (1, 1)
     assert Wallet.objects.get().cards == 11
     assert audit()[0]
