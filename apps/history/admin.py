@@ -40,6 +40,7 @@ class PlayedHandAdmin(ReadOnlyAdmin):
     search_fields = ["id"]
     search_help_text = "牌局号、房号或玩家 ID"
     ordering = ["-ended_at"]
+    exclude = ["record"]  # the replay is its readable form
     readonly_fields = ["replay"]
     inlines = [PartInline]
 
