@@ -1,0 +1,89 @@
+// The load generator: node load.js WIRE PORT. It takes one JSON order a line, answers each, and ends with its input.
+import { createInterface } from "node:readline";
+import { setTimeout as sleep } from "node:timers/promises";
+
+import { newTally, run, Table } from "./table.js";
+
+const PATIENCE_MS = 180_000;
+
+/** @type {{seat: import("./table.js").Wire}} */
+const wire = await import(`./wires/${process.argv[2]}.js`);
+/** @type {Table[]} */
+const tables = [];
+/** @type {(() => void)[]} */
+const unconnected = [];
+/** @type {NodeJS.Timeout | undefined} */
+let metronome;
+
+/** @param {(table: Table) => boolean} holds */
+async function everyTable(holds) {
+  for (const began = performance.now(); !tables.every(holds); await sleep(50)) {
+    if (performance.now() - began > PATIENCE_MS) throw new Error(`${tables.filter((t) => !holds(t)).length} tables are stuck`);
+  }
+}
+
+/** @param {number[]} values */
+function spread(values) {
+  values.sort((a, b) => a - b);
+  const at = (/** @type {number} */ share) => values[Math.floor(share * (values.length - 1))] ?? 0;
+  return { count: values.length, p50: at(0.5), p99: at(0.99), most: at(1) };
+}
+
+/** @type {Record<string, (order: any) => unknown>} */
+const orders = {
+  async open({ count, hands }) {
+    run.hands = hands;
+    const opening = async () => {
+      while (tables.length < count) {
+        tables.push(new Table(tables.length));
+        unconnected.push(await wire.seat(tables[tables.length - 1]));
+      }
+    };
+    await Promise.all([opening(), opening()]);
+  },
+
+  async connect() {
+    while (unconnected.length) {
+      unconnected.splice(0, 25).forEach((connect) => connect());
+      await sleep(100);
+    }
+    await everyTable((table) => table.connected);
+  },
+
+  /** Spread the tables over the stages of a hand, so that any stretch of time has its share of settlements. */
+  async scatter() {
+    for (let next = 0; next < tables.length; next += 100) {
+      const some = tables.slice(next, next + 100);
+      some.forEach((table) => (table.credit = 1 + (table.id % 54)) && table.beat());
+      await everyTable((table) => !some.includes(table) || table.credit <= 1);
+    }
+  },
+
+  /** So many moves a second, evenly over the tables; with no figure, each moves as soon as it can. */
+  pace({ per_second, dawdle = 0 }) {
+    clearInterval(metronome);
+    Object.assign(run, { flatOut: per_second === undefined, dawdle });
+    if (run.flatOut) return tables.forEach((table) => table.beat());
+    const began = performance.now();
+    let beats = 0;
+    metronome = setInterval(() => {
+      for (; beats < ((performance.now() - began) * per_second) / 1000; beats++) tables[beats % tables.length].beat();
+    }, 1);
+    return undefined;
+  },
+
+  recover: () => everyTable((table) => table.playing),
+
+  /** What has happened since the last report. */
+  report() {
+    const { latencies, lateness, ...counts } = run.tally;
+    run.tally = newTally();
+    return { ...counts, latency_ms: spread(latencies), lateness_ms: spread(lateness) };
+  },
+};
+
+for await (const line of createInterface({ input: process.stdin })) {
+  const order = JSON.parse(line);
+  console.log(JSON.stringify((await orders[order.do](order)) ?? {}));
+}
+process.exit(0);

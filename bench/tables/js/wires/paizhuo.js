@@ -1,0 +1,87 @@
+// Real 三打一 through the public API: guests, a paid room, pings, reconnecting, and another match after each.
+import { randomBytes } from "node:crypto";
+
+import { anyOf, post, socketTo } from "../net.js";
+import { run, SEATS } from "../table.js";
+
+const PING_MS = 3000;
+const PING = JSON.stringify({ type: "ping" });
+
+class Client {
+  /** @type {import("ws").WebSocket | null} */
+  #socket = null;
+  /** @type {NodeJS.Timeout | undefined} */
+  #idle;
+  #readied = "";
+  code = "";
+
+  /** @param {import("../table.js").Table} table @param {number} number @param {string} token */
+  constructor(table, number, token) {
+    this.table = table;
+    this.number = number;
+    this.headers = { authorization: `Bearer ${token}` };
+  }
+
+  /** @param {string} route @param {object} [body] */
+  async enter(route, body = {}) {
+    this.code = (await post(`/api/v1/${route}`, body, this.headers)).code;
+  }
+
+  connect() {
+    const socket = (this.#socket = socketTo(`/ws/v1/rooms/${this.code}`, this.headers));
+    this.#readied = "";
+    socket.on("open", () => (this.#idle = setTimeout(() => this.#send(PING), PING_MS)));
+    socket.on("message", (/** @type {Buffer} */ data) => this.#hear(JSON.parse(data.toString()), data.length));
+    socket.on("error", () => {}); // "close" follows
+    socket.on("close", async (code) => {
+      clearTimeout(this.#idle);
+      this.table.lose(this.number);
+      if (code === 1000) await this.enter(`rooms/${this.code}/again`);
+      setTimeout(() => this.connect(), code === 1000 ? 0 : 500 + Math.random() * 1000);
+    });
+  }
+
+  /** @param {string} text */
+  #send(text) {
+    this.#socket?.send(text);
+    this.#idle?.refresh();
+  }
+
+  /** @param {any} frame @param {number} bytes */
+  #hear(frame, bytes) {
+    if (frame.type === "error") run.tally.refusals += 1;
+    if (frame.type !== "state") return;
+    if (frame.phase === "waiting" && this.#readied !== frame.commitment) {
+      this.#readied = frame.commitment;
+      this.#send(JSON.stringify({ type: "ready", entropy: randomBytes(16).toString("hex") }));
+      if (frame.result && !this.number) run.tally.hands += 1;
+    }
+    if (frame.phase === "closed" && !this.number) run.tally.matches += 1;
+    const { hand_id, step, room } = frame;
+    const act = () => this.#send(JSON.stringify({ type: "act", hand_id, step, action: choice(frame) }));
+    // It grows with each action and with nothing else, unlike `seq`.
+    const version = (room.id * 100 + room.played) * 100 + step;
+    this.table.see(this.number, { version, bytes, play: frame.legal.length ? act : undefined, clockMs: frame.remaining_ms });
+  }
+}
+
+/** Any legal action, but never one towards a redeal. @param {any} state */
+function choice({ phase, legal, hand, board }) {
+  if (phase === "bury") return { type: "bury", cards: hand.slice(-6) };
+  if (phase === "bid") return legal[board.bid ? 0 : 1];
+  return anyOf(legal);
+}
+
+/** @type {import("../table.js").Wire} */
+export async function seat(table) {
+  /** @type {Client[]} */
+  const clients = [];
+  for (const number of SEATS) {
+    const { token } = await post("/api/v1/auth/guest", { nickname: `玩家${table.id}-${number}` });
+    const client = new Client(table, number, token);
+    if (number) await client.enter(`rooms/${clients[0].code}/join`);
+    else await client.enter("rooms", { game: "sandayi", hands: run.hands });
+    clients.push(client);
+  }
+  return () => clients.forEach((client) => client.connect());
+}

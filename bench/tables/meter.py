@@ -1,0 +1,32 @@
+"""CPU time and memory of process trees, from /proc."""
+
+import os
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+
+_TICK_MS = 1000 / os.sysconf("SC_CLK_TCK")
+_PAGE_KB = os.sysconf("SC_PAGE_SIZE") / 1024
+# Places in /proc/PID/stat, counted from the field after the program's name.
+_PARENT, _TIMES, _RESIDENT = 1, slice(11, 15), 21
+
+
+def cpu_ms(roots: Iterable[int]) -> float:
+    """User and system time of these processes and their descendants, living or ended."""
+    stats = _stats()
+    family = list(roots)
+    for parent in family:
+        family += [pid for pid, stat in stats.items() if int(stat[_PARENT]) == parent]
+    return sum(int(ticks) for pid in family for ticks in stats[pid][_TIMES]) * _TICK_MS
+
+
+def resident_kb(pid: int) -> float:
+    return int(_stats()[pid][_RESIDENT]) * _PAGE_KB
+
+
+def _stats() -> dict[int, list[str]]:
+    stats = {}
+    for path in Path("/proc").glob("[0-9]*/stat"):
+        with suppress(OSError):  # it ended meanwhile
+            stats[int(path.parent.name)] = path.read_text().rpartition(")")[2].split()
+    return stats
