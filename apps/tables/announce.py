@@ -20,8 +20,11 @@ _unsent = BoundedSemaphore(500)
 
 
 class LocalServer(NamedTuple):
+    """The server in this process, if there is one. Any thread may call it."""
+
     id: str
-    show: Callable[[Table], object]  # may be called from any thread
+    show: Callable[[Table], object]
+    cached: Callable[[int], Table | None]
 
 
 local: LocalServer | None = None

@@ -19,6 +19,7 @@ def submit(room_id: int, command: Command, known: Table | None = None) -> Table:
     """Carry out a command and return the table after it; raises Refusal. `known` saves loading the table."""
     with transaction.atomic():
         seq = Head.objects.select_for_update(no_key=True).values_list("seq", flat=True).get(pk=room_id)
+        known = known or (announce.local.cached(room_id) if announce.local else None)
         table = known if known and known.seq == seq else log.load(room_id)
         change = decide(table, command, world.context_for(table))
         if change.events:

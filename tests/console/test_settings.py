@@ -15,7 +15,8 @@ def level_page(threshold, action="change"):
     return f"/admin/wallet/level/{Level.objects.get(threshold=threshold).pk}/{action}/"
 
 
-def test_every_setting_is_on_the_page(boss):
+def test_every_setting_is_on_the_page(boss, set_policy):
+    set_policy(maintenance=True)  # a box that is not ticked is not sent
     assert boss.get("/admin/policy/policy/").url == POLICY
     page = boss.get(POLICY).text
     assert [field.name for field in Policy._meta.fields if f'name="{field.name}"' not in page] == ["id"]

@@ -15,7 +15,7 @@ Span: TypeAlias = tuple[int, int]
 class Request(Struct, frozen=True, kw_only=True, tag_field="type"):
     """A command that a seated player can send as a frame."""
 
-    player: int
+    player: int = 0
 
 
 class Ready(Request, frozen=True, tag="ready"):

@@ -33,26 +33,32 @@ _NO_CARDS = {"hand": (), "legal": (), "private": None, "penalty": None}
 
 
 class Frames:
-    """One moment of a table. What everybody sees is encoded once."""
+    """One moment of a table. What everybody sees is encoded once, and the company only when it changes."""
 
-    def __init__(self, table: Table, settings: Settings, now: int) -> None:
+    def __init__(self, table: Table, settings: Settings, now: int, before: "Frames | None" = None) -> None:
         self._table, self._settings, self._now = table, settings, now
+        # Dealing renews the seats, and from then on nothing else can change what `_company` gives.
+        self._company: bytes = (
+            before._company
+            if before and table.play and before._table.seats is table.seats
+            else encode(_company(table))[1:-1]
+        )
         self._shared = encode(self._for_everybody())[:-1]
 
-    def for_seat(self, number: int) -> str:
+    def for_seat(self, number: int) -> bytes:
         table = self._table
         mine = self._my_hand(table.play, number) if table.play else self._my_wait(number)
         mine["seat"] = number
         mine["coins"] = table.at(number).coins if table.terms.stake else None
         return self._frame(mine)
 
-    def for_departed(self, gone: Departure) -> str:
+    def for_departed(self, gone: Departure) -> bytes:
         """The last frame of somebody who no longer has a seat: their result, and why they stood up."""
         mine = _NO_CARDS | self._clock(None) | self._ending(gone.player, gone.reason)
         return self._frame(mine | {"seat": gone.seat, "coins": None})
 
-    def _frame(self, mine: dict[str, Any]) -> str:
-        return b",".join((self._shared, encode(mine)[1:])).decode()
+    def _frame(self, mine: dict[str, Any]) -> bytes:
+        return b",".join((self._shared, self._company, encode(mine)[1:]))
 
     def _for_everybody(self) -> dict[str, Any]:
         table, vote = self._table, self._table.vote
@@ -60,9 +66,6 @@ class Frames:
         return {
             "type": "state",
             "seq": table.seq,
-            "room": _room(table),
-            "seats": [_seat(table, number) for number in range(len(table.seats))],
-            "commitment": commitment_to(table.seed),
             "said": said and {"seat": said.seat, "phrase": said.phrase, "seq": said.seq},
             "vote": vote
             and {
@@ -140,6 +143,11 @@ class Frames:
     def _left_in_hand(self, timer: Timer) -> int:
         play = self._table.play
         return self._left(timer.extended(play.pause.began, self._now, 0) if play and play.pause else timer)
+
+
+def _company(table: Table) -> dict[str, Any]:
+    seats = [_seat(table, number) for number in range(len(table.seats))]
+    return {"room": _room(table), "seats": seats, "commitment": commitment_to(table.seed)}
 
 
 def _room(table: Table) -> dict[str, Any]:

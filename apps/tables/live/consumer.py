@@ -6,17 +6,17 @@ from typing import Any
 from channels.consumer import get_handler_name
 from channels.exceptions import StopConsumer
 from channels.generic.websocket import AsyncWebsocketConsumer
+from msgspec.json import encode
 
 from apps.common import logs
 from apps.common.refusal import Refusal
 from apps.tables.core.commands import Act
-from apps.tables.live import inbound
+from apps.tables.live import inbound, protocol
 from apps.tables.live import link as links
 from apps.tables.live.database import DatabaseAway
 from apps.tables.live.hub import Hub
 from apps.tables.live.link import Link
 from apps.tables.live.table import LiveTable
-from apps.tables.log import as_json
 from apps.tables.metrics import MOVE_SECONDS, SOCKETS
 
 logger = logging.getLogger(__name__)
@@ -48,15 +48,13 @@ class SeatConsumer(AsyncWebsocketConsumer):
         finally:  # `disconnect` is not called for a consumer that raises
             if self.live:
                 SOCKETS.dec()
-                self.link.drop()
                 self.live.part(self.link)
 
     async def connect(self) -> None:
         headers = {name.decode("latin-1"): value.decode("latin-1") for name, value in self.scope["headers"]}
+        code = self.scope["url_route"]["kwargs"]["code"]
         try:
-            admitted = await self.hub.reads.run(
-                inbound.admit, headers, self.scope["url_route"]["kwargs"]["code"]
-            )
+            admitted = await self.hub.reads.run(inbound.admit, headers, code, self.hub.open_table)
         except DatabaseAway:
             await self.accept()  # a refused handshake would tell the page that it has no seat
             await self.close(links.TRY_LATER)
@@ -66,7 +64,8 @@ class SeatConsumer(AsyncWebsocketConsumer):
             return
         identity, table = admitted
         await self.accept()
-        self.link, self.live = Link(identity, self.base_send), self.hub.adopt(table)
+        socket: Any = self.scope["extensions"][protocol.EXTENSION]["socket"]  # type: ignore[index]
+        self.link, self.live = Link(identity, socket), self.hub.adopt(table)
         SOCKETS.inc()
         logs.about(room=table.setup.code, room_id=table.setup.room_id, player=identity.player_id)
         try:
@@ -83,11 +82,7 @@ class SeatConsumer(AsyncWebsocketConsumer):
         self.hub.start(self.live.report_presence())
 
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
-        if self.live is None:
-            return
-        if self.link.dropped:
-            raise StopConsumer
-        if not self.link.ended:
+        if self.live and not self.link.ended:
             try:
                 await self._hear(self.live, text_data)
             except Refusal as refusal:
@@ -95,7 +90,6 @@ class SeatConsumer(AsyncWebsocketConsumer):
             except Exception:
                 logger.exception("A frame failed")
                 self._refuse(DatabaseAway())
-            await self.link.give_way()
 
     async def _hear(self, live: LiveTable, text: str | None) -> None:
         link, now = self.link, time.monotonic()
@@ -109,7 +103,7 @@ class SeatConsumer(AsyncWebsocketConsumer):
             await live.report_presence()
         command = inbound.command_in(text, link.player)
         if command is None:
-            link.push(f'{{"type":"pong","seq":{live.table.seq}}}')
+            link.push(b'{"type":"pong","seq":%d}' % live.table.seq)
         elif isinstance(command, Act):
             await live.submit(command)
             MOVE_SECONDS.observe(time.monotonic() - now)
@@ -119,7 +113,7 @@ class SeatConsumer(AsyncWebsocketConsumer):
             raise _too_fast()
 
     def _refuse(self, refusal: Refusal) -> None:
-        self.link.push(as_json({"type": "error", "code": refusal.code, "message": refusal.message}))
+        self.link.push(encode({"type": "error", "code": refusal.code, "message": refusal.message}))
 
 
 def _too_fast() -> Refusal:

@@ -5,6 +5,7 @@ import logging
 import secrets
 from collections.abc import Coroutine
 from typing import Any
+from weakref import WeakValueDictionary
 
 from django.db import connection
 
@@ -28,16 +29,17 @@ class Hub:
     def __init__(self) -> None:
         self.id = secrets.token_hex(4)
         self.tables: dict[int, LiveTable] = {}
+        self._by_code: WeakValueDictionary[str, LiveTable] = WeakValueDictionary()
         self.reads = Lane("reads", 2)
         self._moves = Lane("moves", 1)
         # SQLite has one writer at a time, and threads that wait for its lock do so by sleeping.
         self.commits = self._moves if connection.vendor == "sqlite" else Lane("commits", 4)
-        self.writer = Writer(self._moves)
+        self.writer = Writer(self._moves, self.tables)
         self.thinker = Thinker(self.id)
         self._tasks: set[asyncio.Task[None]] = set()
         loop = asyncio.get_running_loop()
         announce.local = announce.LocalServer(
-            self.id, lambda table: loop.call_soon_threadsafe(self._show, table)
+            self.id, lambda table: loop.call_soon_threadsafe(self._show, table), self._cached
         )
 
     def context(self) -> Context:
@@ -46,9 +48,17 @@ class Hub:
     def adopt(self, table: Table) -> LiveTable:
         room_id = table.setup.room_id
         if room_id not in self.tables:
-            self.tables[room_id] = LiveTable(self, table)
+            self.tables[room_id] = self._by_code[table.setup.code] = LiveTable(self, table)
         self._show(table)
         return self.tables[room_id]
+
+    def open_table(self, code: str) -> Table | None:
+        live = self._by_code.get(code)
+        return live.table if live and live.links and not live.table.closed else None
+
+    def _cached(self, room_id: int) -> Table | None:
+        live = self.tables.get(room_id)
+        return live.table if live else None
 
     def _show(self, table: Table) -> None:
         if live := self.tables.get(table.setup.room_id):

@@ -1,8 +1,7 @@
 """Reading what a socket sends: its handshake and its frames."""
 
 import time
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Callable, Mapping
 from urllib.parse import parse_qs, urlsplit
 
 import msgspec
@@ -17,7 +16,12 @@ from apps.tables.core.state import Table
 
 LARGEST_FRAME = 4096
 
-_decode = msgspec.json.Decoder(dict[str, Any]).decode
+
+class _Ping(msgspec.Struct, tag="ping"):
+    pass
+
+
+_decode = msgspec.json.Decoder(Frame | _Ping).decode
 
 
 class Allowance:
@@ -36,11 +40,15 @@ class Allowance:
         return True
 
 
-def admit(headers: Mapping[str, str], code: str) -> tuple[Identity, Table] | None:
-    """Who this is and their table, if they are seated at it."""
+def admit(
+    headers: Mapping[str, str], code: str, cached: Callable[[str], Table | None]
+) -> tuple[Identity, Table] | None:
+    """Who this is and their table, if they are seated at it. Only the log can turn them away."""
     identity = identify(headers)
     if identity is None or not _origin_allowed(headers, required=identity.by_cookie):
         return None
+    if (table := cached(code)) and table.seat_of(identity.player_id) is not None:
+        return identity, table
     room = room_with_code(code)
     table = room and log.load(room.pk)
     return (identity, table) if table and table.seat_of(identity.player_id) is not None else None
@@ -68,10 +76,7 @@ def command_in(text: str | None, player: int) -> Frame | None:
     if text is not None and len(text) > LARGEST_FRAME:
         raise Refusal("too_large", "消息太长了", 413)
     try:
-        fields = _decode(text or "")
-        if fields.get("type") == "ping":
-            return None
-        command: Frame = msgspec.convert({**fields, "player": player}, Frame)
+        frame: Frame | _Ping = _decode(text or "")
     except (msgspec.MsgspecError, RecursionError, ValueError):
         raise Refusal("bad_frame", "看不懂这条消息，请刷新页面再试", 400) from None
-    return command
+    return None if isinstance(frame, _Ping) else msgspec.structs.replace(frame, player=player)

@@ -32,6 +32,7 @@ class LiveTable:
         self.unreported = False  # the log may not say what this process knows of who is online
         self._hub = hub
         self._turn_taken: tuple[str, int] | None = None
+        self._frames: Frames | None = None
         self._lock = asyncio.Lock()
 
     @property
@@ -89,9 +90,9 @@ class LiveTable:
 
     def _send_states(self) -> None:
         table = self.table
-        frames = Frames(table, self._hub.settings, now_ms())
+        frames = self._frames = Frames(table, self._hub.settings, now_ms(), self._frames)
         for link in self.links:
-            if not 0 <= link.shown_seq < table.seq:
+            if link.shown_seq is None or link.shown_seq >= table.seq:
                 continue
             link.shown_seq = table.seq
             seat = table.seat_of(link.player)
@@ -107,7 +108,6 @@ class LiveTable:
 
     async def greet(self, link: Link, contribution: Contribute | None) -> None:
         """Add a socket. Its first state shows it online, and is as new as the log was on its arrival."""
-        link.shown_seq = -1  # nothing yet
         self.links.append(link)
         mine = [other for other in self.links if other.player == link.player and not other.ended]
         for oldest in mine[:-SOCKETS_PER_SEAT]:

@@ -1,3 +1,4 @@
+import gc
 import logging
 import socket
 from contextlib import suppress
@@ -15,6 +16,7 @@ from apps.common.database import migrate
 from apps.common.production import refuse_unsafe_start
 from apps.payments.simulator import service as wechat_simulator
 from apps.tables.live import stopping
+from apps.tables.live.protocol import Socket
 
 logger = logging.getLogger(__name__)
 
@@ -41,7 +43,7 @@ class Command(BaseCommand):
         connections.close_all()
         config = uvicorn.Config(
             "config.asgi:application",
-            ws="websockets-sansio",
+            ws=Socket,
             ws_per_message_deflate=False,
             ws_ping_interval=None,  # clients ping, in frames that a page can see
             ws_max_size=4 << 20,
@@ -53,6 +55,8 @@ class Command(BaseCommand):
             access_log=False,
             timeout_graceful_shutdown=3,
         )
+        config.load()
+        _prepare_for_a_crowd()
         with suppress(KeyboardInterrupt):
             stopping.Server(config).run([listener])
 
@@ -70,12 +74,27 @@ class Command(BaseCommand):
         self.stdout.flush()
 
 
+def _prepare_for_a_crowd() -> None:
+    # Each pass of the collector over thousands of sockets holds up every table.
+    gc.collect()
+    gc.freeze()
+    gc.set_threshold(20_000, 10, 10)
+    with suppress(ImportError, ValueError, OSError):
+        import resource
+
+        _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+        resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
+
+
 def _listen(host: str, port: int) -> socket.socket:
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
         listener = socket.create_server((host, port), family=family, backlog=_BACKLOG)
     except (OSError, OverflowError) as error:
         raise CommandError(f"Cannot listen on {host}:{port}: {error}") from None
+    listener.setsockopt(
+        socket.SOL_SOCKET, socket.SO_SNDBUF, 64 * 1024
+    )  # else megabytes for each stalled phone
     if hasattr(socket, "TCP_USER_TIMEOUT"):  # frees the connection of a client that has stopped reading
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, 30_000)
     return listener
