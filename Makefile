@@ -8,7 +8,7 @@ RUN := .venv/run
 DEV := .venv/dev
 PYTEST := $(DEV)/bin/pytest -q -n auto --maxprocesses 4 --dist worksteal
 
-.PHONY: run operator test chaos lint lint-js pins
+.PHONY: bench run operator test chaos lint lint-js pins
 
 run: $(RUN)/installed
 	PAIZHUO_WECHAT_SIMULATOR=$(PAIZHUO_WECHAT_SIMULATOR) $(RUN)/bin/python manage.py serve --host $(HOST) --port $(PORT)
@@ -34,6 +34,12 @@ lint: $(DEV)/installed
 lint-js: node_modules/.package-lock.json
 	npx eslint .
 	npx tsc
+	npx tsc --project bench/tables/js
+
+BENCH ?= cost crowd
+bench: $(DEV)/installed
+	npm install --prefix bench/tables/js --no-package-lock --no-audit --no-fund
+	$(DEV)/bin/python -m bench.tables $(BENCH)
 
 pins:
 	uv pip compile -q --universal --python-version 3.11 --no-header pyproject.toml -o requirements/run.txt

@@ -4,6 +4,7 @@ import globals from "globals";
 export default [
   { ignores: [".venv/", "data/"] },
   js.configs.recommended,
+  { files: ["bench/**/*.js"], languageOptions: { globals: globals.node } },
   {
     files: ["static/**/*.js"],
     // ES2019 is what WeChat runs on a phone from 2020: no `?.`, `??` or class fields.

@@ -16,7 +16,12 @@ OURS = ("sqlite", "postgres")
 
 # Tables wait while the others are being opened; a run that measures clocks shortens them.
 CLOCKS = ("clock_bid", "clock_bury", "clock_trump", "clock_play")
-_POLICY = {"welcome_cards": 100_000, "max_open_rooms": 100_000, "clock_ready": 3600, **dict.fromkeys(CLOCKS, 3600)}
+_POLICY = {
+    "welcome_cards": 100_000,
+    "max_open_rooms": 100_000,
+    "clock_ready": 3600,
+    **dict.fromkeys(CLOCKS, 3600),
+}
 
 
 @dataclass(frozen=True)
@@ -46,7 +51,9 @@ class _Production(Site):
     def __init__(self) -> None:
         self.postgres, self.redis = Postgres(), Redis()
         self.postgres.arguments.append("--fsync=on")
-        super().__init__(env={"DATABASE_URL": self.postgres.url(), "REDIS_URL": self.redis.url}, policy=_POLICY)
+        super().__init__(
+            env={"DATABASE_URL": self.postgres.url(), "REDIS_URL": self.redis.url}, policy=_POLICY
+        )
         self.worker = Process([*MANAGE, "worker", "--beat"], self.data / "worker.log", env=self.env)
         self.processes.append(self.worker)
 

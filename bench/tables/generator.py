@@ -23,7 +23,9 @@ class Generator:
         assert self._process.stdout
         print(json.dumps({"do": do, **details}), file=self._process.stdin, flush=True)
         if not (answer := self._process.stdout.readline()):
-            raise RuntimeError(f"the load generator stopped at {do!r}:\n{self._contender.server.output()[-2000:]}")
+            raise RuntimeError(
+                f"the load generator stopped at {do!r}:\n{self._contender.server.output()[-2000:]}"
+            )
         return dict(json.loads(answer))
 
     def seat(self, tables: int, hands: int = 16) -> None:
@@ -48,7 +50,11 @@ class Generator:
         }
 
     def _cpu(self) -> list[float]:
-        groups = ([self._contender.server.pid], [it.pid for it in self._contender.helpers], [self._process.pid])
+        groups = (
+            [self._contender.server.pid],
+            [it.pid for it in self._contender.helpers],
+            [self._process.pid],
+        )
         return [meter.cpu_ms(group) for group in groups]
 
 

@@ -18,7 +18,8 @@ let metronome;
 /** @param {(table: Table) => boolean} holds */
 async function everyTable(holds) {
   for (const began = performance.now(); !tables.every(holds); await sleep(50)) {
-    if (performance.now() - began > PATIENCE_MS) throw new Error(`${tables.filter((t) => !holds(t)).length} tables are stuck`);
+    if (performance.now() - began > PATIENCE_MS)
+      throw new Error(`${tables.filter((t) => !holds(t)).length} tables are stuck`);
   }
 }
 
@@ -67,7 +68,8 @@ const orders = {
     const began = performance.now();
     let beats = 0;
     metronome = setInterval(() => {
-      for (; beats < ((performance.now() - began) * per_second) / 1000; beats++) tables[beats % tables.length].beat();
+      for (; beats < ((performance.now() - began) * per_second) / 1000; beats++)
+        tables[beats % tables.length].beat();
     }, 1);
     return undefined;
   },

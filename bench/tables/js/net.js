@@ -5,12 +5,20 @@ const HOST = `127.0.0.1:${Number(process.argv[3])}`;
 
 /** @param {string} path @param {Record<string, string>} [headers] */
 export function socketTo(path, headers) {
-  return new WebSocket(`ws://${HOST}${path}`, { headers, perMessageDeflate: false, skipUTF8Validation: true });
+  return new WebSocket(`ws://${HOST}${path}`, {
+    headers,
+    perMessageDeflate: false,
+    skipUTF8Validation: true,
+  });
 }
 
 /** @param {string} path @param {object} body @param {Record<string, string>} [headers] @returns {Promise<any>} */
 export async function post(path, body, headers) {
-  const request = { method: "POST", body: JSON.stringify(body), headers: { "content-type": "application/json", ...headers } };
+  const request = {
+    method: "POST",
+    body: JSON.stringify(body),
+    headers: { "content-type": "application/json", ...headers },
+  };
   const reply = await fetch(`http://${HOST}${path}`, request);
   if (!reply.ok) throw new Error(`${path}: ${reply.status} ${await reply.text()}`);
   return reply.json();

@@ -14,7 +14,8 @@ class ToyRoom extends Room {
 
   onCreate() {
     this.onMessage("m", (/** @type {Client} */ client, /** @type {Buffer} */ card) => {
-      if (play(this.game, client.userData, JSON.parse(card.toString()))) this.clients.forEach(this.show, this);
+      if (play(this.game, client.userData, JSON.parse(card.toString())))
+        this.clients.forEach(this.show, this);
     });
   }
 

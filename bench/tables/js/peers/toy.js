@@ -33,7 +33,9 @@ export function play(game, seat, card) {
   game.moves += 1;
   game.turn = (seat + 1) % 4;
   if (game.trick.length < 4) return true;
-  game.turn = game.trick.reduce((best, next) => (next.card[0] === best.card[0] && next.card > best.card ? next : best)).seat;
+  game.turn = game.trick.reduce((best, next) =>
+    next.card[0] === best.card[0] && next.card > best.card ? next : best,
+  ).seat;
   game.won[game.turn] += 1;
   [game.last, game.trick] = [game.trick, []];
   if (!game.hands[0].length) game.hands = dealt();
@@ -43,6 +45,11 @@ export function play(game, seat, card) {
 /** @param {Toy} game @param {number} seat */
 export function viewOf(game, seat) {
   const { moves, turn, hands, trick, last, won } = game;
-  const players = SEATS.map((n) => ({ seat: n, name: `player-${n}`, cards: hands[n].length, tricks: won[n] }));
+  const players = SEATS.map((n) => ({
+    seat: n,
+    name: `player-${n}`,
+    cards: hands[n].length,
+    tricks: won[n],
+  }));
   return { moves, seat, turn, hand: hands[seat], legal: playable(game, seat), trick, last, players };
 }

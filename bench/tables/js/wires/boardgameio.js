@@ -20,7 +20,10 @@ export async function seat(table) {
         const [name, , body] = JSON.parse(text.slice(EVENT.length));
         if (name !== "sync" && name !== "update") return undefined;
         const { G, _stateID } = name === "sync" ? body.state : body;
-        const move = () => ({ type: "MAKE_MOVE", payload: { type: "play", args: [anyOf(G.legal)], playerID } });
+        const move = () => ({
+          type: "MAKE_MOVE",
+          payload: { type: "play", args: [anyOf(G.legal)], playerID },
+        });
         const play = G.legal.length ? () => emit("update", move(), _stateID, match, playerID) : undefined;
         return table.see(number, { version: G.moves, bytes: text.length, play });
       });

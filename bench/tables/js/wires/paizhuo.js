@@ -31,7 +31,9 @@ class Client {
     const socket = (this.#socket = socketTo(`/ws/v1/rooms/${this.code}`, this.headers));
     this.#readied = "";
     socket.on("open", () => (this.#idle = setTimeout(() => this.#send(PING), PING_MS)));
-    socket.on("message", (/** @type {Buffer} */ data) => this.#hear(JSON.parse(data.toString()), data.length));
+    socket.on("message", (/** @type {Buffer} */ data) =>
+      this.#hear(JSON.parse(data.toString()), data.length),
+    );
     socket.on("error", () => {}); // "close" follows
     socket.on("close", async (code) => {
       clearTimeout(this.#idle);
@@ -61,7 +63,12 @@ class Client {
     const act = () => this.#send(JSON.stringify({ type: "act", hand_id, step, action: choice(frame) }));
     // It grows with each action and with nothing else, unlike `seq`.
     const version = (room.id * 100 + room.played) * 100 + step;
-    this.table.see(this.number, { version, bytes, play: frame.legal.length ? act : undefined, clockMs: frame.remaining_ms });
+    this.table.see(this.number, {
+      version,
+      bytes,
+      play: frame.legal.length ? act : undefined,
+      clockMs: frame.remaining_ms,
+    });
   }
 }
 

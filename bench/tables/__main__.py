@@ -1,0 +1,79 @@
+"""Live tables under load, beside two peers. It needs Linux, two cores, Node, PostgreSQL and Redis."""
+
+import argparse
+import json
+import os
+import sys
+from pathlib import Path
+
+from bench.tables import report, scenarios
+from bench.tables.contenders import OURS, PEERS, started
+from bench.tables.generator import CORES
+from bench.tables.scenarios import Figures
+
+CHART = Path(__file__).parents[2] / "docs" / "images" / "cpu-per-move.svg"
+
+
+def noted(what: str, figures: Figures) -> Figures:
+    print(what, json.dumps(figures), file=sys.stderr, flush=True)
+    return figures
+
+
+def cost(asked: argparse.Namespace) -> str:
+    rounds: list[report.Round] = [{} for _ in range(asked.rounds)]
+    for one in rounds:
+        for name in (*PEERS, *asked.on):
+            with started(name) as contender:
+                one[name] = noted(name, scenarios.cost(contender))
+    CHART.write_text(report.chart(rounds))
+    return report.costs(rounds)
+
+
+def crowd(asked: argparse.Namespace) -> str:
+    runs = {}
+    for name in asked.on:
+        with started(name) as contender:
+            runs[name] = noted(name, scenarios.crowd(contender, asked.players))
+    return report.crowds(runs)
+
+
+def archive(asked: argparse.Namespace) -> str:
+    rows = []
+    for name in asked.on:
+        with started(name) as contender:
+            scenarios.fill_archive(contender)
+            full = noted(f"{name}, full", scenarios.cost(contender))
+        with started(name) as contender:
+            empty = noted(f"{name}, empty", scenarios.cost(contender))
+        ratios = (full[load]["cpu_ms_per_move"] / empty[load]["cpu_ms_per_move"] for load in report.LOADS)
+        rows.append([report.NAMES[name], *(f"{ratio:.2f} ×" for ratio in ratios)])
+    return report.table(["With a million hands, against none", *report.LOADS.values()], rows)
+
+
+def soak(asked: argparse.Namespace) -> str:
+    rows = []
+    for name in asked.on:
+        with started(name) as contender:
+            run = noted(name, scenarios.soak(contender, asked.minutes))
+        memory = ", ".join(f"{mb:.0f}" for mb in run["resident_mb"])
+        rows.append(
+            [report.NAMES[name], str(run["matches"]), memory, f"{run['second_half_mb_per_minute']:+.2f}"]
+        )
+    return report.table(["", "Matches ended", "MB each minute", "MB a minute in the second half"], rows)
+
+
+def main() -> None:
+    parts = {part.__name__: part for part in (cost, crowd, archive, soak)}
+    parser = argparse.ArgumentParser("python -m bench.tables", description=__doc__)
+    parser.add_argument("parts", nargs="+", choices=parts)
+    parser.add_argument("--on", nargs="+", choices=OURS, default=OURS)
+    parser.add_argument("--rounds", type=int, default=3, help="of cost")
+    parser.add_argument("--players", type=int, default=5000, help="in the crowd")
+    parser.add_argument("--minutes", type=int, default=20, help="of the soak")
+    asked = parser.parse_args()
+    os.sched_setaffinity(0, CORES[:1])  # and so does every server that starts from here
+    for name in asked.parts:
+        print(parts[name](asked), flush=True)
+
+
+main()
