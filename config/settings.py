@@ -105,7 +105,8 @@ _database: dict[str, Any]
 if _database_url := env.text("DATABASE_URL"):
     _database = dict(dj_database_url.parse(_database_url, conn_max_age=0, conn_health_checks=True))
     _database["OPTIONS"] = {
-        "pool": {"min_size": 2, "max_size": 20, "timeout": 3},
+        # By default the pool doubles its wait between attempts, up to minutes. This has it start afresh.
+        "pool": {"min_size": 2, "max_size": 20, "timeout": 3, "reconnect_timeout": 1},
         "connect_timeout": 3,
         **_database.get("OPTIONS", {}),
     }
