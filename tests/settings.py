@@ -16,7 +16,9 @@ os.environ["DATABASE_URL"] = os.environ.get("TEST_DATABASE_URL", "")  # set by `
 from config.settings import *  # noqa: E402, F403
 from config.settings import DATA_DIR, DATABASES  # noqa: E402
 
-if not os.environ["DATABASE_URL"]:
+if os.environ["DATABASE_URL"]:
+    del DATABASES["default"]["OPTIONS"]["options"]  # a test is one transaction, however long it thinks
+else:
     # A file, not memory, so that threads see it as they do in production.
     DATABASES["default"]["TEST"] = {"NAME": str(DATA_DIR / "test.sqlite3")}
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]

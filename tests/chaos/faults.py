@@ -2,6 +2,7 @@
 
 import os
 import signal
+from contextlib import ExitStack
 from pathlib import Path
 
 from tests.chaos import traps
@@ -23,6 +24,14 @@ def settling(stack, chance):
 
 def committing(stack, chance):
     return _kill_settler(stack, traps.COMMITTING)
+
+
+def frozen(stack, chance):
+    """A server stops dead with a table and its wallets locked, and wakes once PostgreSQL has given it up."""
+    with ExitStack() as thaw:
+        with traps.settlement_held(stack, traps.HALF_WRITTEN) as caught:
+            thaw.enter_context(caught.process.frozen())
+        return traps.Hit(caught.hand_id, traps.fate(stack, caught))
 
 
 def worker(stack, chance):
@@ -69,12 +78,28 @@ def everything(stack, chance):
 
 def _kill_settler(stack, trap):
     with traps.settlement_held(stack, trap) as caught:
-        next(process for process in stack.processes if process.log.stem == caught.process).kill()
+        caught.process.kill()
     return traps.Hit(caught.hand_id, traps.fate(stack, caught))
 
 
-_ALL = [
-    *(server, servers, settling, committing, worker, worker_child, beat),
-    *(postgres_restart, postgres_crash, postgres_settling, redis_empty, redis_restart, everything),
-]
-FAULTS = {fault.__name__: fault for fault in _ALL}
+# Faults in different parts may overlap.
+PARTS = {
+    "play": [
+        server,
+        servers,
+        settling,
+        committing,
+        frozen,
+        postgres_restart,
+        postgres_crash,
+        postgres_settling,
+    ],
+    "worker": [worker, worker_child],
+    "beat": [beat],
+    "redis": [redis_empty, redis_restart],
+}
+FAULTS = {fault.__name__: fault for part in [*PARTS.values(), [everything]] for fault in part}
+
+
+def parts_of(kind):
+    return {part for part, faults in PARTS.items() if FAULTS[kind] in (*faults, everything)}

@@ -1,6 +1,7 @@
-"""One player's phone: it reconnects to any server, repeats what went unanswered, and sometimes taps twice."""
+"""One player's phone: it tries each server in turn, repeats what went unanswered, and may tap twice."""
 
 import asyncio
+import itertools
 import json
 import math
 import random
@@ -16,6 +17,7 @@ from tests.support.playing import in_hand
 from tests.support.seats import PING_SECONDS, socket_url
 
 RETRY_SECONDS = 1.0
+SILENT_SECONDS = 10
 DOUBLE_TAPS = 0.03
 
 
@@ -42,16 +44,17 @@ class Player:
 
     async def play(self, code):
         """Until the room closes or this player has left it."""
-        while True:
-            url = socket_url(self._chance.choice(self._crowd.urls), code)
+        for server in itertools.cycle(self._chance.sample(self._crowd.urls, len(self._crowd.urls))):
+            url = socket_url(server, code)
             try:
                 async with connect(
                     url, additional_headers=self._headers, proxy=None, ping_interval=None
                 ) as socket:
-                    return await self._sit(socket)
+                    await self._sit(socket)
+                    return
             except InvalidStatus:
                 if await self._my_room() != code:
-                    return None
+                    return
             except (OSError, EOFError, WebSocketException):
                 pass
             self._witness.reconnections += 1
@@ -61,9 +64,12 @@ class Player:
         state = self._note(await socket.recv())
         if in_hand(state) and self._last_act:
             await socket.send(json.dumps(self._last_act))  # a phone cannot know that it arrived
-        answered, answer_at, ping_at = None, math.inf, 0.0
+        answered, answer_at, ping_at, heard_at = None, math.inf, 0.0, time.monotonic()
         while state["phase"] != "closed":
             now = time.monotonic()
+            if now - heard_at > SILENT_SECONDS:
+                socket.transport.abort()
+                raise TimeoutError
             answer = habits.answer(state, self._crowd.seed, going_home=self._crowd.going_home)
             if (answer, state["room"]["played"]) != answered:
                 answered = answer, state["room"]["played"]
@@ -78,10 +84,11 @@ class Player:
             with suppress(TimeoutError):
                 async with asyncio.timeout(min(answer_at, ping_at) - now):
                     frame = self._note(await socket.recv())
+                heard_at = time.monotonic()
                 if frame["type"] == "state":
                     state = frame
                 elif frame.get("code") == "try_again":
-                    answer_at = min(answer_at, time.monotonic() + RETRY_SECONDS)
+                    answer_at = min(answer_at, heard_at + RETRY_SECONDS)
 
     def _note(self, text):
         frame = json.loads(text)

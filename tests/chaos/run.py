@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from tests.chaos import checks, stored, traps
 from tests.chaos.crowd import Crowd
-from tests.chaos.faults import FAULTS
+from tests.chaos.faults import FAULTS, parts_of
 from tests.support.stack import Stack
 from tests.support.waiting import wait_until
 
@@ -25,17 +25,22 @@ FINISHING_SECONDS = 900
 class Plan:
     seed: int = 1
     tables: int = 50
-    faults: int = 208
+    faults: int = 210
     kinds: tuple = tuple(FAULTS)
     down: tuple = (0, 0, 0, 1, 3, 8)  # how long a fault lasts before mending starts; a lease lapses at 5 s
     pace: float = 1.0
 
     def schedule(self):
-        """Round after round of every kind, each round shuffled."""
+        """Every kind in a shuffled order, again and again. Neighbours that can overlap come together."""
         chance, kinds = random.Random(self.seed), []
         while len(kinds) < self.faults:
             kinds += chance.sample(self.kinds, len(self.kinds))
-        return [(kind, chance.choice(self.down)) for kind in kinds[: self.faults]]
+        rounds = [[]]
+        for kind in kinds[: self.faults]:
+            if any(parts_of(kind) & parts_of(earlier) for earlier in rounds[-1]):
+                rounds.append([])
+            rounds[-1].append(kind)
+        return [(together, chance.choice(self.down)) for together in rounds]
 
 
 @dataclass
@@ -86,19 +91,19 @@ def _torment(stack, crowd, plan, outcome, say):
         every=0.5,
     )
     _wait_for_play(crowd, plan.tables * 5)
-    for number, (kind, seconds) in enumerate(plan.schedule(), 1):
-        hit = FAULTS[kind](stack, chance)
+    for kinds, seconds in plan.schedule():
+        hits = [hit for kind in kinds if (hit := FAULTS[kind](stack, chance))]
         time.sleep(seconds)
         mending_at = time.monotonic()
         stack.mend()
         stack.wait_for_sweep()
-        _wait_for_play(crowd, plan.tables * 2)
-        outcome.faults[kind] += 1
-        outcome.hits += [hit] if hit else []
-        outcome.recoveries.append(time.monotonic() - mending_at)
-        say(
-            f"{number:4} {kind:18} down {seconds} s, playing after {outcome.recoveries[-1]:.1f} s {hit or ''}"
-        )
+        _wait_for_play(crowd, plan.tables)
+        recovery = time.monotonic() - mending_at
+        outcome.faults.update(kinds)
+        outcome.hits += hits
+        outcome.recoveries.append(recovery)
+        what = " + ".join(kinds) + "".join(f" (hand {hit.hand_id}: {hit.fate})" for hit in hits)
+        say(f"{outcome.faults.total():4} {what}; down {seconds} s, playing {recovery:.1f} s after mending")
 
 
 def _wait_for_play(crowd, moves):

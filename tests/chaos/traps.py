@@ -6,6 +6,7 @@ The product has no hook for this. Two triggers in the run's own database wait on
 from contextlib import contextmanager
 from typing import NamedTuple
 
+from tests.support.processes import Process
 from tests.support.waiting import wait_until
 
 HALF_WRITTEN = 1  # the ledger has the hand's transfer, but not yet its entries
@@ -36,7 +37,7 @@ WHERE wait_event = 'advisory' AND application_name LIKE '%% %%' AND backend_xid 
 
 
 class Caught(NamedTuple):
-    process: str
+    process: Process
     hand_id: str
     transaction: str
 
@@ -59,7 +60,8 @@ def settlement_held(stack, trap):
         name, transaction = wait_until(
             lambda: database.execute(_WAITING, []).fetchone(), "a settlement", timeout=300
         )
-        yield Caught(*name.split(), transaction)
+        name, hand_id = name.split()
+        yield Caught(next(it for it in stack.processes if it.log.stem == name), hand_id, transaction)
 
 
 def fate(stack, caught):
@@ -69,4 +71,4 @@ def fate(stack, caught):
         [(status,)] = stack.sql("SELECT pg_xact_status(%s::xid8)", caught.transaction)
         return status != "in progress" and status
 
-    return wait_until(ended, "the transaction to end")
+    return wait_until(ended, "the transaction to end", every=0.25)

@@ -9,8 +9,17 @@ from tests.chaos.run import Plan, run
 
 SHORT = Plan(
     tables=5,
-    faults=7,
-    kinds=("settling", "committing", "worker", "beat", "postgres_settling", "redis_empty", "redis_restart"),
+    faults=8,
+    kinds=(
+        "settling",
+        "committing",
+        "frozen",
+        "worker",
+        "beat",
+        "postgres_settling",
+        "redis_empty",
+        "redis_restart",
+    ),
     down=(0,),
     pace=0.05,
 )
@@ -19,7 +28,7 @@ SHORT = Plan(
 def test_nothing_is_lost_to_a_round_of_faults():
     outcome = run(SHORT)
     assert outcome.problems == []
-    assert sorted(hit.fate for hit in outcome.hits) == ["aborted", "committed", "crashed"]
+    assert sorted(hit.fate for hit in outcome.hits) == ["aborted", "aborted", "committed", "crashed"]
 
     for complaint, spoil in SPOILINGS.items():
         seen, stored = copy.deepcopy((outcome.seen, outcome.stored))

@@ -8,7 +8,7 @@ import signal
 import socket
 import subprocess
 import tempfile
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from tests.support.waiting import PATIENCE, wait_until
@@ -112,6 +112,15 @@ class Process:
             self._child.wait()
             self._child = None
             atexit.unregister(self.kill)
+
+    @contextmanager
+    def frozen(self):
+        """As if its machine had vanished: its connections stay open, and nothing answers on them."""
+        os.killpg(self.pid, signal.SIGSTOP)
+        try:
+            yield
+        finally:
+            os.killpg(self.pid, signal.SIGCONT)
 
     def restart(self):
         self.kill()
