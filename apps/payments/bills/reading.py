@@ -183,21 +183,25 @@ def _gunzip(content: bytes) -> bytes:
 def _rows(text: str) -> Iterator[tuple[int, list[str]]]:
     at = text.index("商户订单号")
     delimiter = max(",\t;|", key=text[max(at - 80, 0) : at + 80].count)
-    reader = csv.reader(io.StringIO(text, newline=None), delimiter=delimiter, skipinitialspace=True)
+    reader = csv.reader(_lines(text), delimiter=delimiter, skipinitialspace=True)
     try:
         for cells in reader:
-            cleaned = [_clean(cell) for cell in _rejoined(cells)]
+            cleaned = [_clean(cell) for cell in cells]
             if any(cleaned):
                 yield reader.line_num, cleaned
     except csv.Error:
         raise UnreadableBill(f"第 {reader.line_num} 行不是 CSV 格式，可能有不成对的引号。") from None
 
 
-def _rejoined(cells: list[str]) -> list[str]:
-    """WeChat quotes nothing. Its backticks show which commas belong to a product's name."""
-    marked = [cell for cell in cells if cell.startswith("`")]
-    as_given = len(marked) >= 18 and cells[0].startswith("`")
-    return marked if as_given and len(marked) in (18, 20, 24, 27) else cells
+def _lines(text: str) -> Iterator[str]:
+    """WeChat quotes nothing. Its backticks show which commas and quotes belong to a product's name."""
+    width = 0
+    for line in io.StringIO(text, newline=None):
+        if "商户订单号" in line:
+            width = line.count(",") + 1
+        values = line.split(",`")
+        as_given = line.startswith("`") and len(values) == width
+        yield ",".join(re.sub('[,"]', " ", value) for value in values) if as_given else line
 
 
 def _clean(cell: str) -> str:

@@ -2,11 +2,12 @@
 
 import { el } from "../../common/dom.js";
 import { celebratePromotion } from "../../lobby/promotion.js";
+import { offerShare } from "../../wechat/share.js";
 import { isReady } from "../requests.js";
 import { inHand, levelAt, playerAt } from "../seating.js";
 import { openChat } from "./chat.js";
 import { openEnding, openLoss } from "./ending.js";
-import { openInvitation } from "./invitation.js";
+import { invitationOf, openInvitation } from "./invitation.js";
 import { confirmLeaving } from "./leaving.js";
 import { openMenu } from "./menu.js";
 import { openPeek } from "./peek.js";
@@ -50,6 +51,8 @@ export function createSheets(table) {
   /** @type {Map<string, Sheet>} */
   const opened = new Map();
   let [resultSeen, wasInHand] = ["", false];
+  // WeChat's own menu is always at hand, so its card is set before anybody asks to invite.
+  if (table.latest() && table.state().room.kind === "friends") offerShare(invitationOf(table));
 
   /** @param {string} name */
   function isOpen(name) {
