@@ -43,6 +43,8 @@ class ObjectParser(BaseParser):
 
 
 def validated(form: type[Serializer[Any]], request: Request) -> dict[str, Any]:
+    if "Content-Length" not in request.headers:  # sent in chunks, which DRF would take for no body
+        request.META["CONTENT_LENGTH"] = str(len(request.body))
     serializer = form(data=request.data)
     serializer.is_valid(raise_exception=True)
     return dict(serializer.validated_data)

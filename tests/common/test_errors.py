@@ -104,3 +104,11 @@ def test_the_manifests_icons_have_the_sizes_that_it_claims(client):
     for icon in icons:
         png = client.get(icon["src"]).content
         assert f"{int.from_bytes(png[16:20])}x{int.from_bytes(png[20:24])}" == icon["sizes"]
+
+
+def test_a_body_may_come_in_chunks(site):
+    guest, headers = site.guest(), {"Content-Type": JSON}
+    reply = guest.post("/api/v1/auth/nickname", content=iter([b'{"nickname":', b'"Li"}']), headers=headers)
+    assert reply.json() == {"nickname": "Li"}
+    reply = guest.post("/api/v1/auth/nickname", content=iter([b" " * 1_000_000] * 3), headers=headers)
+    assert_refusal(reply, 413, "too_large")
