@@ -56,7 +56,7 @@ def finished(people, game="sandayi", seed=1, room_id=1, ending="played", fled=No
         "record": write_record(hand.deal, hand.moves if played else hand.moves[:9], shuffle),
         "ending": ending,
         "fled": fled,
-        "seats": (*sitting, *(Participant(None, f"机器人{seat}", -seat) for seat in seats[len(people) :])),
+        "seats": (*sitting, *(Participant(None, f"电脑{seat}", -seat) for seat in seats[len(people) :])),
         "scores": hand.outcome().scores if played else tuple(-PENALTY * (seat == fled) for seat in seats),
         "roles": hand.outcome().roles if played else ("",) * len(seats),
         "counted": True,
@@ -86,7 +86,7 @@ def record_an_evening(player_id):
         ("hongsan5", 5, 3, {"room_kind": "public"}),
         ("hongsan6", 1, 2, {"room_kind": "practice", "counted": False}),
         ("sandayi", 4, 2, {"room_kind": "public", **coins}),
-        ("sandayi", 3, 1, {"ending": "fled", "fled": 0}),
+        ("sandayi", 3, 2, {"ending": "fled", "fled": 0}),
     ]
     for room_id, (game, sitting, hands, more) in enumerate(rooms, start=player_id * 100):
         for number in range(1, hands + 1):

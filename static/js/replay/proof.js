@@ -1,7 +1,7 @@
 /** The check of the deal, with everything that a player needs in order to repeat it elsewhere. */
 
 import { copy } from "../common/clipboard.js";
-import { el, fill } from "../common/dom.js";
+import { el } from "../common/dom.js";
 import { openSheet } from "../common/sheet.js";
 import { checkDeal, notesOn } from "../fair/check.js";
 
@@ -13,7 +13,6 @@ const HEADINGS = {
   failed: "发牌对不上",
   unknown: "没能核对发牌",
 };
-const SIGNS = { verified: "✓ ", partial: "", failed: "✗ ", unknown: "" };
 
 /** @param {HTMLElement} button @param {Replay} replay @param {string | undefined} download */
 export async function offerProof(button, replay, download) {
@@ -55,7 +54,6 @@ export async function offerProof(button, replay, download) {
   });
   const { status } = await checking;
   button.dataset.status = status;
-  fill(button, SIGNS[status], "验牌");
 }
 
 /** @param {Replay} replay */

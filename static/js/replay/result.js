@@ -2,11 +2,11 @@ import { cardRow } from "../cards/card.js";
 import { el } from "../common/dom.js";
 import { openSheet } from "../common/sheet.js";
 import { signed } from "../table/seating.js";
+import { score } from "../table/sheets/parts.js";
 
 /** @param {import("./types.js").Replay} replay */
 export function openResult({ result }) {
   const seats = result.names.map((name, seat) => {
-    const score = result.scores[seat];
     const coins = result.coins.length > 0 && `金币 ${signed(result.coins[seat])}`;
     const tax = result.taxes[seat] > 0 && `已扣税 ${result.taxes[seat]}`;
     const about = [result.roles[seat], result.notes[seat], coins, tax].filter(Boolean).join(" · ");
@@ -14,7 +14,7 @@ export function openResult({ result }) {
       "li",
       { class: "row" },
       el("span", { class: "grow" }, el("bdi", {}, name), " ", el("small", { class: "muted" }, about)),
-      el("b", { class: score > 0 ? "gain" : score < 0 ? "loss" : "muted" }, signed(score)),
+      score(result.scores[seat]),
     );
   });
   const exhibits = result.exhibits.map(({ label, cards }) =>
