@@ -25,7 +25,7 @@ async function copy(field) {
 export function openInvitation(table) {
   const { code } = table.data;
   const { title, text, link } = invitationOf(table);
-  const field = el("textarea", { class: "invitation-text", readonly: true, rows: 3, "aria-label": "邀请的话" }, `${title}\n${link}\n${text}`);
+  const field = el("textarea", { class: "invitation-text", readonly: true, rows: 4, "aria-label": "邀请的话" }, `${title}\n${link}\n${text}`);
   const scan = el(
     "div",
     { class: "invitation" },
