@@ -18,6 +18,10 @@ class PartInline(TabularInline):  # type: ignore[misc]
     model = Part
     fields = ["seat", "player", "nickname", "role", "score", "coins", "tax", "fled"]
     ordering = ["seat"]
+    hide_title = True
+
+    def has_add_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
 
     def has_view_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return request.user.has_perm("history.view_playedhand")
