@@ -1,6 +1,7 @@
 """Celery, for the production stack. Its tasks and its schedule are the jobs that the apps declare."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
 from typing import Any
 
@@ -35,7 +36,8 @@ def celery_app() -> Celery:
 
 def _task_for(name: str) -> Callable[..., None]:
     def task(*args: Any, **kwargs: Any) -> None:
-        jobs.run(name, args, kwargs)
+        with suppress(Exception):  # `run` has logged it
+            jobs.run(name, args, kwargs)
 
     return task
 

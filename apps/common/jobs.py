@@ -16,7 +16,7 @@ from typing import Any, Generic, Literal, ParamSpec, TypeAlias, TypeVar
 
 import django
 from django.conf import settings
-from django.db import close_old_connections
+from django.db import InterfaceError, OperationalError, close_old_connections
 from django.utils.module_loading import autodiscover_modules
 
 logger = logging.getLogger(__name__)
@@ -126,6 +126,9 @@ def give_way() -> None:
 def run(name: str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
     try:
         return _jobs[name](*args, **kwargs)
+    except (OperationalError, InterfaceError) as error:
+        logger.warning("The job %s stopped because the database is away: %s", name, error)
+        raise
     except Exception:
         logger.exception("The job %s failed", name)
         raise

@@ -1,25 +1,17 @@
-import logging
 import secrets
 from typing import Any
-
-from django.db import InterfaceError, OperationalError
 
 from apps.bots.choice import choose
 from apps.common.jobs import job
 from apps.rules.records import read_record
 from apps.tables import announce, sweep
 
-logger = logging.getLogger(__name__)
-
 THINKING_SECONDS = 2.5  # after this a quicker bot has moved
 
 
 @job("clocks", every=sweep.EVERY_SECONDS, expires=2)
 def sweep_tables() -> None:
-    try:
-        sweep.regular_sweep()
-    except (OperationalError, InterfaceError) as error:
-        logger.warning("No sweep while the database is away: %s", error)
+    sweep.regular_sweep()
 
 
 @job("bots", expires=THINKING_SECONDS)

@@ -128,6 +128,7 @@ def test_a_move_while_the_database_is_away_is_told_to_try_again(stack):
     assert (reply.status_code, reply.json()["code"]) == (503, "try_again")
     assert mover.guest.get("/healthz").status_code == 503
     assert [seat.state["step"] for seat in seats] == [0] * 4
+    wait_until(lambda: "the database is away" in stack.worker.output(), "the worker to say so in one line")
 
     stack.mend()
     wait_until(lambda: mover.act(plain_action(state), state) or mover.state["step"], "the move", every=0.5)
