@@ -22,5 +22,5 @@ export default [
     },
   },
   // import() is ES2020, but those phones have it.
-  { files: ["static/js/fair/shuffle.js", "static/js/games/load.js", "static/js/table/lazy.js", "static/js/table/sheets/{index,rules}.js"], languageOptions: { ecmaVersion: 2020 } },
+  { files: ["static/js/fair/shuffle.js", "static/js/games/load.js", "static/js/table/sheets/rules.js"], languageOptions: { ecmaVersion: 2020 } },
 ];

@@ -6,8 +6,6 @@ and the relative imports of an ES module stay within one release.
 
 import hashlib
 import mimetypes
-import posixpath
-import re
 from functools import cache
 from pathlib import Path
 
@@ -17,8 +15,9 @@ from django.contrib.staticfiles.storage import StaticFilesStorage
 from django.http import Http404, HttpRequest, HttpResponse
 from django.views.decorators.http import require_safe
 
+from apps.common import modules
+
 _TYPES = {".js": "text/javascript", ".webmanifest": "application/manifest+json"}
-_IMPORT = re.compile(r'^(?:import|export) [^;"]*? from "(\.[^"]+)";', re.MULTILINE)
 
 
 @cache
@@ -39,15 +38,8 @@ def _version() -> str:
 
 
 @cache
-def modules_needed_by(*entries: str) -> tuple[str, ...]:
-    """These ES modules and all that they import. Preloading them saves a round trip for each level."""
-    needed = list(entries)
-    for name in needed:
-        for relative in _IMPORT.findall(_files()[name].read_text(encoding="utf-8")):
-            imported = posixpath.normpath(posixpath.join(posixpath.dirname(name), relative))
-            if imported not in needed:
-                needed.append(imported)
-    return tuple(needed)
+def _joined(entry: str) -> bytes:
+    return modules.join(entry, lambda name: _files()[name].read_text(encoding="utf-8")).encode()
 
 
 class VersionedStorage(StaticFilesStorage):
@@ -62,4 +54,6 @@ def serve(request: HttpRequest, version: str, name: str) -> HttpResponse:
     content_type = _TYPES.get(path.suffix) or mimetypes.guess_type(name)[0] or "application/octet-stream"
     lasting = version == _version() and not settings.DEBUG
     cache_control = "public, max-age=31536000, immutable" if lasting else "no-cache"
-    return HttpResponse(path.read_bytes(), content_type, headers={"Cache-Control": cache_control})
+    joined = "joined" in request.GET and name.startswith("js/") and not settings.DEBUG
+    content = _joined(name) if joined else path.read_bytes()
+    return HttpResponse(content, content_type, headers={"Cache-Control": cache_control})

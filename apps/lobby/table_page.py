@@ -10,7 +10,6 @@ from django.utils.cache import add_never_cache_headers
 from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_safe
 
-from apps.common.assets import modules_needed_by
 from apps.rules.shuffle import commitment_to
 from apps.tables.core.state import Table
 from apps.tables.phrases import PHRASES
@@ -29,8 +28,9 @@ def table_page(request: HttpRequest, table: Table) -> HttpResponse:
         "house_rules": game.house_rules(table.terms.options),
         "invitation_url": _invitation_url(request, table.setup.code),
     }
-    modules = modules_needed_by("js/table/main.js", f"js/games/{game.family}/index.js")
-    response = render(request, "table/table.html", {"table": data, "modules": modules})
+    response = render(
+        request, "table/table.html", {"table": data, "entry": f"js/games/{game.family}/table.js"}
+    )
     add_never_cache_headers(response)  # the same address is an invitation once the player has left
     return response
 

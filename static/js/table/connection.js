@@ -5,6 +5,7 @@ import { get } from "../common/api.js";
 const PING_AFTER_MS = 3000;
 const DEAD_AFTER_MS = 8000;
 const PUSH_GRACE_MS = 1000;
+const SLOW_TO_OPEN_MS = 1000;
 const RETRY_MS = [0, 500, 1000, 2000, 4000];
 const MOST_REFUSALS = 5;
 
@@ -40,6 +41,7 @@ export function connect(code, listener) {
     const mine = (socket = new WebSocket(`${address}?${new URLSearchParams(listener.query())}`));
     let greeted = false;
     heardAt = sentAt = performance.now();
+    setTimeout(() => mine === socket && !greeted && listener.onDown(), SLOW_TO_OPEN_MS);
 
     mine.onmessage = ({ data }) => {
       if (previous) previous.close();
@@ -100,13 +102,14 @@ export function connect(code, listener) {
     if (ended || !socket) return;
     const now = performance.now();
     // A hidden page's timers are slowed, so silence there proves nothing.
-    if (now - heardAt > DEAD_AFTER_MS && sentAt > heardAt && !document.hidden) reconnect();
+    if (now - heardAt > DEAD_AFTER_MS && sentAt >= heardAt && !document.hidden) reconnect();
     else if (now - sentAt >= PING_AFTER_MS) send({ type: "ping" });
   }, 500);
 
   // A phone that slept has a socket that may only look open, and clocks that stood still.
   document.addEventListener("visibilitychange", () => document.hidden || open());
   window.addEventListener("online", open);
+  window.addEventListener("offline", listener.onDown);
   open();
   return { send };
 }

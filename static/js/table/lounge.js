@@ -74,6 +74,12 @@ export function loungeOffer(table) {
   };
 }
 
+/** @param {State} state */
+export function networkWarning(state) {
+  const groups = (state.same_network || []).map((seats) => names(state, seats).trim());
+  return groups.length > 0 && el("p", { class: "network-warning" }, `注意：${groups.join("；")}在同一个网络`);
+}
+
 /**
  * What takes the place of my cards.
  * @param {Table} table
@@ -90,10 +96,5 @@ export function drawLounge(table) {
     !room.counted && "得分只在本房间算",
     ...table.data.house_rules,
   ];
-  const shared = (state.same_network || []).map((seats) => names(state, seats).trim());
-  redraw(
-    lounge,
-    shared.length > 0 && el("p", { class: "lounge-warning" }, `注意：${shared.join("；")}在同一个网络`),
-    el("p", { class: "lounge-rules" }, rules.filter(Boolean).join(" · ")),
-  );
+  redraw(lounge, networkWarning(state), el("p", { class: "lounge-rules" }, rules.filter(Boolean).join(" · ")));
 }

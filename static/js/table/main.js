@@ -1,17 +1,15 @@
 /** The table's page. States come from the socket, wait in the pacer, and are drawn with my requests foreseen. */
 
 import { find, pageData } from "../common/dom.js";
-import { toast } from "../common/toast.js";
 import { createWitness } from "../fair/witness.js";
-import { loadGame } from "../games/load.js";
 import { createAnnouncer } from "./announcer.js";
 import { connect } from "./connection.js";
-import { loadSheets } from "./lazy.js";
 import { createOutbox } from "./outbox.js";
 import { createPacer } from "./pacer.js";
 import * as requests from "./requests.js";
 import { createScene } from "./scene.js";
 import { inHand, playerAt } from "./seating.js";
+import { createSheets } from "./sheets/index.js";
 import { play } from "./sound.js";
 import { createStage } from "./stage.js";
 
@@ -19,19 +17,16 @@ import { createStage } from "./stage.js";
 
 const SWEEP_MS = 300;
 
-/**
- * @param {import("./types.js").TableData} data
- * @param {import("./types.js").GameModule} game
- */
-function start(data, game) {
+/** @param {import("./types.js").GameModule} game */
+export function start(game) {
+  /** @type {import("./types.js").TableData} */
+  const data = pageData("table-data");
   const stage = createStage(find("#table"), game, { interactive: true });
   const witness = createWitness(data.code);
   /** @type {State} the newest from the server */
   let latest;
   /** @type {State} the one on the screen */
   let shown;
-  /** @type {import("./sheets/index.js").Sheets | null} */
-  let sheets = null;
   let [connected, swept, sweeping, commitment] = [false, false, 0, data.commitment];
 
   /** @type {import("./types.js").Table} */
@@ -43,7 +38,7 @@ function start(data, game) {
     draw,
     state: () => outbox.foresee(shown),
     latest: () => latest,
-    open: (sheet, which) => withSheets((all) => all.open(sheet, which)),
+    open: (sheet, which) => sheets.open(sheet, which),
     send(request) {
       const answer = outbox.send(request);
       if (request.frame.type === "act" && table.state().sent) play("card");
@@ -59,6 +54,7 @@ function start(data, game) {
     },
   };
   const drawScene = createScene(table);
+  const sheets = createSheets(table);
   const announcer = createAnnouncer(table);
   const outbox = createOutbox((frame) => socket.send(frame), table.latest, draw);
 
@@ -67,15 +63,7 @@ function start(data, game) {
     const state = table.state();
     const leading = Boolean(state.sent) && game.collector(shown) !== null;
     drawScene(state, { held: shown.hand || [], connected, swept: swept || leading });
-    if (sheets) sheets.follow();
-  }
-
-  /** @param {(sheets: import("./sheets/index.js").Sheets) => void} use */
-  function withSheets(use) {
-    loadSheets().then(
-      ({ createSheets }) => use((sheets = sheets || createSheets(table))),
-      () => toast("网络不好，请刷新页面"),
-    );
+    sheets.follow();
   }
 
   /** @param {State} state */
@@ -89,7 +77,6 @@ function start(data, game) {
       swept = false;
     }
     draw();
-    if (!before) withSheets((all) => all.follow());
     const hold = announcer.announce(before, state);
     const collector = moved && inHand(state) && !state.result ? game.collector(state) : null;
     if (collector === null) return hold;
@@ -120,10 +107,7 @@ function start(data, game) {
       connected = false;
       draw();
     },
-    onLost: (loss) => withSheets((all) => all.lost(loss)),
+    onLost: sheets.lost,
   });
   find("#menu").addEventListener("click", () => shown && table.open("menu"));
 }
-
-const data = pageData("table-data");
-loadGame(data.game.family).then((game) => start(data, game));

@@ -20,15 +20,15 @@ const TUNES = {
 /** @type {AudioContext | null} */
 let audio = null;
 
-/** Browsers allow sound only after a touch or a key. */
+/** Browsers allow sound only after a touch or a key, and iOS speaks only if it first does so within one. */
 function unlock() {
   const Context = window.AudioContext || /** @type {any} */ (window).webkitAudioContext;
   if (!Context || !sounds.on) return;
+  if (!audio) speak("");
   audio = audio || new Context();
   if (audio.state !== "running") audio.resume().catch(() => {});
 }
-for (const gesture of ["touchend", "click", "keyup"]) document.addEventListener(gesture, () => setTimeout(unlock));
-document.addEventListener("touchend", () => audio && unlock()); // iOS resumes only within the gesture itself
+for (const gesture of ["touchend", "click", "keyup"]) document.addEventListener(gesture, unlock);
 
 /** @param {keyof typeof TUNES} tune */
 export function play(tune) {

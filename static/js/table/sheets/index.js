@@ -1,6 +1,5 @@
 /** Everything that opens over the table: on a tap, or because the state calls for it. */
 
-import { el } from "../../common/dom.js";
 import { celebratePromotion } from "../../lobby/promotion.js";
 import { offerShare } from "../../wechat/share.js";
 import { isReady } from "../requests.js";
@@ -36,23 +35,11 @@ const OPENERS = {
 
 /** @typedef {keyof typeof OPENERS} SheetName */
 
-const STYLES = ["table-sheets.css", "promotion.css"];
-
-/** Settles once the sheets' styles are in, or have failed: a plain sheet is better than none. */
-export const styled = Promise.all(
-  STYLES.map((name) => {
-    const href = new URL(`../../../css/${name}`, import.meta.url).href;
-    return new Promise((settle) => document.head.append(el("link", { rel: "stylesheet", href, onload: settle, onerror: settle })));
-  }),
-);
-
 /** @param {Table} table */
 export function createSheets(table) {
   /** @type {Map<string, Sheet>} */
   const opened = new Map();
-  let [resultSeen, wasInHand] = ["", false];
-  // WeChat's own menu is always at hand, so its card is set before anybody asks to invite.
-  if (table.latest() && table.state().room.kind === "friends") offerShare(invitationOf(table));
+  let [resultSeen, wasInHand, shareOffered] = ["", false, false];
 
   /** @param {string} name */
   function isOpen(name) {
@@ -83,14 +70,16 @@ export function createSheets(table) {
   function follow() {
     const state = table.state();
     const { result, vote, closed } = state;
+    // WeChat's own menu is always at hand, so its card is set before anybody asks to invite.
+    if (!shareOffered && state.room.kind === "friends") offerShare(invitationOf(table));
+    shareOffered = true;
     // A hand's beginning and its end both clear the screen.
     if (inHand(state) !== wasInHand) closeAll();
     const justEnded = wasInHand && !inHand(state);
     wasInHand = inHand(state);
     for (const [name, sheet] of opened) if (sheet.follow && isOpen(name)) sheet.follow();
 
-    const left = closed && closed.code === "left";
-    if (left) return location.replace("/");
+    if (closed && closed.code === "left") return location.replace("/");
     if (closed && !opened.has("ending")) {
       closeAll();
       open("ending");
@@ -111,5 +100,3 @@ export function createSheets(table) {
 
   return { open, follow, lost };
 }
-
-/** @typedef {ReturnType<typeof createSheets>} Sheets */

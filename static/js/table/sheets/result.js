@@ -3,7 +3,7 @@
 import { cardRow } from "../../cards/card.js";
 import { el, fill } from "../../common/dom.js";
 import { openSheet } from "../../common/sheet.js";
-import { readyControl } from "../lounge.js";
+import { networkWarning, readyControl } from "../lounge.js";
 import { redraw } from "../redraw.js";
 import { signed } from "../seating.js";
 import { actions, button, score } from "./parts.js";
@@ -63,6 +63,7 @@ export function openResult(table) {
     el("ul", { class: "list" }, result.scores.map((_, other) => line(result, other, other === seat))),
     !room.counted && el("p", { class: "muted small" }, "这些分只在本房间算，不计入积分。"),
     el("p", { class: "result-links" }, proof(table), el("a", { href: `/hands/${result.hand_id}` }, "回放与复盘 ›")),
+    networkWarning(table.state()),
   );
   const sheet = openSheet({
     title: result.headline,

@@ -1,0 +1,4 @@
+import { start } from "../../table/main.js";
+import * as game from "./index.js";
+
+start(game);
