@@ -36,6 +36,7 @@ SAVED_AGAIN = {
     "excel's unicode text": PLAIN.replace(",", "\t").encode("utf-16"),
     "semicolons and decimal commas": re.sub(r"(\d)\.(\d)", r"\1,\2", PLAIN.replace(",", ";")).encode(),
     "a title and a note": f"三月十五日对账,,\n\n{PLAIN}制表：会计\n".encode(),
+    "everything quoted": re.sub(r"[^,\n]+", r'"\g<0>"', TEXT).encode("utf-8-sig"),
     "thousands": PLAIN.replace("1234.50", '"¥1,234.50"').encode(),
     "columns reversed": "\n".join(",".join(line.split(",")[::-1]) for line in PLAIN.splitlines()).encode(),
     "commas in a product's name": TEXT.replace("牌桌房卡", '牌桌,"房卡').encode(),

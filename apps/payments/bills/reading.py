@@ -163,7 +163,7 @@ def _text(content: bytes) -> str:
     for encoding in ("utf-16",) if wide else ("utf-8", "gb18030", "utf-16-le"):
         # The header tells the encoding, so a damaged byte in a product's name does no harm.
         if "商户订单号" in (text := content.decode(encoding, "replace")):
-            return text
+            return text.replace("\ufeff", "")
     raise UnreadableBill(
         "找不到含“商户订单号”的表头。这不是微信支付的交易账单，或者不是以 UTF-8 或 GBK 保存的。"
     )
@@ -205,5 +205,5 @@ def _lines(text: str) -> Iterator[str]:
 
 
 def _clean(cell: str) -> str:
-    text = unicodedata.normalize("NFKC", cell).strip().strip("\ufeff\u200b\x1a")
+    text = unicodedata.normalize("NFKC", cell).strip().strip("\u200b\x1a")
     return text.removeprefix('="').removesuffix('"').lstrip("`'").strip()
