@@ -1,6 +1,5 @@
 """A long past for a new database: a million hands in closed rooms, and a million ledger entries."""
 
-from bench.history.fill import ensure_filled
 from django.core.management.color import no_style
 from django.db import connection
 from django.utils import timezone
@@ -9,6 +8,7 @@ from apps.accounts.models import Player
 from apps.rooms.models import Room
 from apps.tables.models import Head
 from bench import ledger
+from bench.history.fill import ensure_filled
 
 HANDS = 1_000_000
 ROOMS = range(1, HANDS // 8 + 1)

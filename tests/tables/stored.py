@@ -2,8 +2,9 @@
 
 from apps.lobby import friends, matchmaking
 from apps.rooms.models import TableKind
-from apps.tables import door, log, seating
+from apps.tables import door, log, seating, world
 from apps.tables.core import commands as c
+from apps.tables.core.decide import decide
 from tests.tables.paper import SERVER, forward_action
 
 
@@ -38,6 +39,10 @@ def next_move(table):
     if seat.human:
         return c.Act(play.id, step, action.to_json(), player=seat.person.id)
     return c.MachineMove(play.id, step, action)
+
+
+def next_row(table):
+    return log.row_for(decide(table, next_move(table), world.context_for(table)))
 
 
 def play_until(table, done):

@@ -1,15 +1,10 @@
 import pytest
 
 from apps.history.models import Part
-from apps.tables import audit, door, log, world
-from apps.tables.core.decide import decide
+from apps.tables import audit, door, log
 from apps.tables.models import Entry, Head, Sitter
 from apps.wallet.models import Wallet
-from tests.tables.stored import friends_table, next_move, play_out, play_until, start
-
-
-def next_row(table):
-    return log.row_for(decide(table, next_move(table), world.context_for(table)))
+from tests.tables.stored import friends_table, next_move, next_row, play_out, play_until, start
 
 
 def test_a_loaded_table_is_the_table_that_was_stored(four):

@@ -50,7 +50,7 @@ def admit(
     if (table := cached(code)) and table.seat_of(identity.player_id) is not None:
         return identity, table
     room = room_with_code(code)
-    table = room and log.load(room.pk)
+    table = log.load(room.pk) if room else None
     return (identity, table) if table and table.seat_of(identity.player_id) is not None else None
 
 

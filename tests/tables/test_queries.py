@@ -1,0 +1,39 @@
+"""The statements on a table's hot paths. A change to one of these numbers is a change to the server bill."""
+
+import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+
+from apps.tables import door, leases, log, sweep
+from tests.tables.paper import SERVER
+from tests.tables.stored import friends_table, next_move, next_row, play_until, public_table, start
+
+
+def statements(work):
+    with CaptureQueriesContext(connection) as captured:
+        work()
+    unseen = ("SAVEPOINT", "policy_policy")  # the test's own transaction, and a cache that may have lapsed
+    return sum(not any(word in query["sql"] for word in unseen) for query in captured)
+
+
+def test_the_moves_of_many_tables_take_one_statement_or_on_sqlite_two_each(make_player):
+    rows = [next_row(start(friends_table([make_player() for _ in range(4)]))) for _ in range(3)]
+    assert statements(lambda: log.append(rows)) == (1 if connection.vendor == "postgresql" else 6)
+
+
+@pytest.mark.parametrize(
+    ("seat", "besides_the_append"),
+    [(friends_table, 10), (lambda players: public_table(players, stake=50), 13)],
+    ids=["among friends", "at a coin table"],
+)
+def test_a_hands_last_move_settles_it_in_a_fixed_number_of_statements(four, seat, besides_the_append):
+    table = play_until(start(seat(four)), lambda table: len(table.play.hand.moves) == 53)
+    append = 1 if connection.vendor == "postgresql" else 2
+    settle = statements(lambda: door.submit(table.setup.room_id, next_move(table), table))
+    assert settle - append == besides_the_append
+
+
+def test_a_sweep_with_nothing_due_takes_three_statements_however_many_tables(four):
+    start(friends_table(four))
+    leases.renew(SERVER)
+    assert statements(sweep.sweep) == 3
