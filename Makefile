@@ -8,7 +8,7 @@ RUN := .venv/run
 DEV := .venv/dev
 PYTEST := $(DEV)/bin/pytest -q -n auto --maxprocesses 4 --dist worksteal
 
-.PHONY: bench run operator test chaos lint lint-js pins
+.PHONY: bench run operator test chaos lint lint-js bench-history pins
 
 run: $(RUN)/installed
 	PAIZHUO_WECHAT_SIMULATOR=$(PAIZHUO_WECHAT_SIMULATOR) $(RUN)/bin/python manage.py serve --host $(HOST) --port $(PORT)
@@ -40,6 +40,9 @@ BENCH ?= cost crowd
 bench: $(DEV)/installed
 	npm install --prefix bench/tables/js --no-package-lock --no-audit --no-fund
 	$(DEV)/bin/python -m bench.tables $(BENCH)
+
+bench-history: $(RUN)/installed
+	$(RUN)/bin/python -m bench.history.run $(HISTORY)
 
 pins:
 	uv pip compile -q --universal --python-version 3.11 --no-header pyproject.toml -o requirements/run.txt

@@ -2,7 +2,7 @@ from apps.common.jobs import job
 from apps.history import reviews
 
 
-@job("reviews")
+@job("reviews", expires=600)
 def review_hand(part_id: int) -> None:
     reviews.run(part_id)
 

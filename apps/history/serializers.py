@@ -7,6 +7,8 @@ from apps.history.models import Ending, MatchTotal, Part, Review, RoomKind
 
 
 class MatchLineSerializer(ModelSerializer[MatchTotal]):
+    game = fields.CharField()
+
     class Meta:
         model = MatchTotal
         fields = ["room_id", "room_code", "room_kind", "game", "stake", "ended_at", *MatchTotal.SUMS]
@@ -14,6 +16,7 @@ class MatchLineSerializer(ModelSerializer[MatchTotal]):
 
 class HandLineSerializer(ModelSerializer[Part]):
     hand_id = fields.CharField()
+    game = fields.CharField()
     number = fields.IntegerField(source="hand.number")
     room_kind = fields.ChoiceField(RoomKind.choices, source="hand.room_kind")
     ending = fields.ChoiceField(Ending.choices, source="hand.ending")
@@ -104,6 +107,6 @@ class MarkSerializer(Serializer[object]):
 
 
 class ReviewSerializer(Serializer[object]):
-    status = fields.ChoiceField(["none", *Review.Status.values])
+    status = fields.CharField(help_text=", ".join(["none", *Review.Status.values]))
     percent = fields.IntegerField()
     marks = MarkSerializer(many=True)

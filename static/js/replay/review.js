@@ -29,6 +29,7 @@ export function offerReview(button, replay, viewer) {
 
   /** @param {Review} latest */
   function show(latest) {
+    if (latest.status === "none") return; // a slow first answer must not undo a request made since
     if (isUnderWay(review) && !isUnderWay(latest) && !sheet) {
       toast(latest.status === "done" ? "复盘好了，点“复盘”查看" : "复盘没有成功，可以再试一次");
     }
