@@ -37,7 +37,7 @@ def credit(trade: Trade) -> bool:
         order.transaction_id, order.paid_at, order.credited_at = transaction_id, trade.paid_at or now, now
         order.save()
         purchases.credit(order.number, order.player_id, order.cards, Origin(order_no=order.number))
-        logger.info("Order %s is paid: %s cards for player %s", order.number, order.cards, order.player_id)
+        orders.log_status(order, order.status)
     elif order.transaction_id != transaction_id:
         detail = f"已按 {order.transaction_id} 发放房卡，又收到 {transaction_id} 的付款。"
         flag(Anomaly.Kind.PAID_TWICE, order.number, detail)
@@ -48,7 +48,7 @@ def flag(kind: Anomaly.Kind, order_no: str, detail: str) -> None:
     """Show it to the operator, once, however often WeChat repeats it."""
     anomaly, is_new = Anomaly.objects.get_or_create(kind=kind, order_no=_plain(order_no), detail=detail[:500])
     if is_new:
-        logger.error("Order %s needs an operator: %s", anomaly.order_no, kind)
+        logger.error("An order needs an operator: %s", kind, extra={"order": anomaly.order_no})
 
 
 def _mismatch(trade: Trade, order: Order | None) -> tuple[Anomaly.Kind, str] | None:

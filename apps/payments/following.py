@@ -34,7 +34,9 @@ def ask_about_due(model: type[Open], shortest: timedelta, ask: Callable[[Open], 
             try:
                 ask(due)
             except CallFailed as failure:
-                logger.warning("WeChat Pay did not answer about %s: %s", due.number, failure)
+                logger.warning(
+                    "WeChat Pay did not answer: %s", failure, extra={model.__name__.lower(): due.number}
+                )
         if time.monotonic() - started > _ROUND_SECONDS:
             return
 
@@ -46,7 +48,7 @@ def follow(gateway: Gateway, order: Order) -> None:
         trade = gateway.query(order.number)
     except CallFailed:
         if expired:
-            unpaid.update(status=Status.CLOSED)  # for the player; we go on asking until WeChat answers
+            orders.close(order)  # for the player; we go on asking until WeChat answers
         raise
     state = trade.state if trade else TradeState.UNPAID
     if trade and state == TradeState.PAID and crediting.credit(trade):
@@ -56,10 +58,11 @@ def follow(gateway: Gateway, order: Order) -> None:
             Anomaly.Kind.REFUNDED_ELSEWHERE, order.number, "玩家付了款，房卡发放前又在商户平台退了款。"
         )
     if expired and trade and state == TradeState.UNPAID:
-        unpaid.update(status=Status.CLOSED)
+        orders.close(order)
         gateway.close(order.number)  # raises if it was paid just now, which the next query finds
     if expired or state in (TradeState.CLOSED, TradeState.REFUNDED):
-        unpaid.update(status=Status.CLOSED, ask_at=None)
+        orders.close(order)
+        unpaid.update(ask_at=None)
 
 
 def hurry(order: Order) -> None:

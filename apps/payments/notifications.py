@@ -13,6 +13,7 @@ from rest_framework.views import APIView
 from apps.payments import crediting
 from apps.payments.gateways.base import NotFromWeChat, TradeState
 from apps.payments.gateways.current import gateway
+from apps.payments.metrics import FAILED_NOTIFICATIONS, FAILURES
 
 logger = logging.getLogger(__name__)
 
@@ -29,10 +30,13 @@ class NotificationView(APIView):
 
     def post(self, request: Request) -> HttpResponse:
         try:
-            return self.reply(*self._receive(request))
+            status, message = self._receive(request)
         except Exception:
             logger.exception("A %s notification could not be stored", self.api)
-            return self.reply(503, "try again")
+            status, message = 503, "try again"
+        if status != 200:
+            FAILED_NOTIFICATIONS.labels(self.api, FAILURES[status]).inc()
+        return self.reply(status, message)
 
     def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:
         return JSONRenderer(), JSONRenderer.media_type  # whatever the caller says that it accepts

@@ -42,6 +42,7 @@ def place(player: Player, product_id: int, method: str, client_ip: str, openid: 
         raise Refusal("wechat_needed", "请在微信里打开商城再买，或者改用扫码支付。")
     ORDERS.spend(player.pk)
     order = _store(player, product, method)
+    log_status(order, Status.PENDING)
     payer = openid if method == Method.JSAPI else ""
     charge = Charge(
         order.number, method, f"牌桌房卡{order.cards}张", order.price_fen, order.expires_at, client_ip, payer
@@ -49,12 +50,24 @@ def place(player: Player, product_id: int, method: str, client_ip: str, openid: 
     try:
         order.handle = current.create(charge)
     except CallFailed as failure:
-        logger.warning("WeChat Pay did not take order %s: %s", order.number, failure)
+        logger.warning("WeChat Pay did not take an order: %s", failure, extra={"order": order.number})
         # Even if WeChat has it, nobody was given the means to pay it.
-        Order.objects.filter(pk=order.pk, status=Status.PENDING).update(status=Status.CLOSED, ask_at=None)
+        close(order, ask_at=None)
         raise Refusal("wechat_unavailable", "微信支付暂时连不上，没有扣款，请稍后再试。", 424) from None
     order.save(update_fields=["handle"])
     return order
+
+
+def close(order: Order, **changes: object) -> None:
+    if Order.objects.filter(pk=order.pk, status=Status.PENDING).update(status=Status.CLOSED, **changes):
+        log_status(order, Status.CLOSED)
+
+
+def log_status(order: Order, status: str, **details: object) -> None:
+    """Once the change has committed."""
+    fields = {"order": order.number, "player": order.player_id, "cards": order.cards, "fen": order.price_fen}
+    extra = {**fields, "status": status, **details}
+    transaction.on_commit(lambda: logger.info("An order changed", extra=extra))
 
 
 def new_number(prefix: str) -> str:

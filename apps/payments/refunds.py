@@ -1,6 +1,5 @@
 """A refund takes the cards back first, and is then followed until WeChat has paid it or turned it down."""
 
-import logging
 from datetime import timedelta
 
 from django.db import transaction
@@ -16,8 +15,6 @@ from apps.payments.models import Anomaly, Order, Refund, RefundStatus, Status
 from apps.wallet import purchases
 from apps.wallet.balances import balances_of
 from apps.wallet.ledger import Origin
-
-logger = logging.getLogger(__name__)
 
 SHORTEST_PAUSE = timedelta(seconds=45)  # longer than a step can take, so that two never overlap
 _UNDER_WAY = [RefundStatus.REQUESTED, RefundStatus.ACCEPTED]
@@ -45,6 +42,7 @@ def begin(order: Order, operator: Player, reason: str) -> Refund:
         ) from None
     order.status = Status.REFUNDING
     order.save(update_fields=["status"])
+    orders.log_status(order, order.status, refund=refund.number)
     record_change(operator, "退款", order, {"status": Status.PAID}, {"status": order.status}, reason)
     return refund
 
@@ -94,4 +92,4 @@ def _end(refund: Refund, status: RefundStatus, error: str = "") -> None:
         purchases.give_back(refund.number, order.player_id, order.cards, Origin(order_no=order.number))
     order.status = Status.PAID if status == RefundStatus.FAILED else Status.REFUNDED
     order.save(update_fields=["status"])
-    logger.info("Refund %s of order %s %s", refund.number, order.number, status)
+    orders.log_status(order, order.status, refund=refund.number)
