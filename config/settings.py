@@ -60,6 +60,7 @@ INSTALLED_APPS = [
     "apps.tables",
     "apps.lobby",
     "apps.console",
+    "apps.backups",
 ]
 
 MIDDLEWARE = [
@@ -160,7 +161,12 @@ REST_FRAMEWORK = {
     "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
     "TEST_REQUEST_DEFAULT_FORMAT": "json",
 }
-SPECTACULAR_SETTINGS = {"TITLE": "Paizhuo", "VERSION": "1", "SCHEMA_PATH_PREFIX": "/api/v1"}
+SPECTACULAR_SETTINGS = {
+    "TITLE": "Paizhuo",
+    "VERSION": "1",
+    "SCHEMA_PATH_PREFIX": "/api/v1",
+    "ENUM_NAME_OVERRIDES": {"OrderStatusEnum": "apps.payments.models.Status"},
+}
 
 UNFOLD = {
     "SITE_TITLE": "牌桌运营后台",

@@ -4,7 +4,7 @@ from rest_framework import serializers
 
 from apps.bots.choice import LEVELS
 from apps.rooms.blocks import MATCH_LENGTHS
-from apps.rooms.models import Room, TableKind
+from apps.rooms.models import Room, TableKind, game_choices
 from apps.rules.catalog import GAMES
 
 
@@ -19,7 +19,7 @@ class MeSerializer(serializers.Serializer[None]):
 
 
 class GameSerializer(serializers.Serializer[None]):
-    game = serializers.ChoiceField(list(GAMES))
+    game = serializers.ChoiceField(list(game_choices().items()))
     options = serializers.DictField(default=dict)
 
 

@@ -1,0 +1,140 @@
+"""The backup file, the same for either database: a ZIP of a manifest, the secret key and each table's rows.
+
+A table is `tables/NAME.jsonl`, one row a line, each a JSON array in the order of the manifest's columns.
+"""
+
+import json
+import os
+import tempfile
+import zlib
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from datetime import date
+from decimal import Decimal
+from itertools import islice
+from pathlib import Path
+from typing import IO, Any, Literal, TypeVar
+from uuid import UUID
+from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
+
+import msgspec
+from django.core.management import CommandError
+
+T = TypeVar("T")
+
+BATCH = 1000
+_MANIFEST, _KEY = "manifest.json", "secret-key"
+_DAMAGE = (
+    BadZipFile,
+    zlib.error,
+    EOFError,
+    KeyError,
+    OSError,
+    RuntimeError,
+    ValueError,
+    msgspec.MsgspecError,
+)
+
+
+class Contents(msgspec.Struct):
+    columns: list[str]
+    rows: int
+
+
+class Manifest(msgspec.Struct):
+    format: Literal[1]
+    made_at: str
+    migrations: list[tuple[str, str]]
+    tables: dict[str, Contents]
+
+    @property
+    def rows(self) -> int:
+        return sum(table.rows for table in self.tables.values())
+
+
+class Writer:
+    def __init__(self, file: ZipFile) -> None:
+        self._file = file
+        self._tables: dict[str, Contents] = {}
+
+    def add(self, table: str, columns: list[str], rows: Iterable[Sequence[Any]]) -> None:
+        contents = self._tables[table] = Contents(columns, 0)
+        encode = json.JSONEncoder(separators=(",", ":"), default=_as_text).encode
+        with self._file.open(_member(table), "w", force_zip64=True) as member:
+            for batch in batches(rows):
+                member.write("".join(f"{encode(row)}\n" for row in batch).encode())
+                contents.rows += len(batch)
+
+    def finish(self, made_at: str, migrations: list[tuple[str, str]], key: str) -> Manifest:
+        manifest = Manifest(1, made_at, migrations, self._tables)
+        self._file.writestr(_KEY, key)
+        self._file.writestr(_MANIFEST, msgspec.json.format(msgspec.json.encode(manifest)))
+        return manifest
+
+
+class Reader:
+    """Making one reads the whole file against its checksums."""
+
+    def __init__(self, file: ZipFile) -> None:
+        self._file = file
+        self.manifest = msgspec.json.decode(file.read(_MANIFEST), type=Manifest)
+        self.key = file.read(_KEY).decode()
+        for table, contents in self.manifest.tables.items():
+            with file.open(_member(table)) as member:
+                lines = sum(block.count(b"\n") for block in iter(lambda: member.read(1 << 20), b""))
+            if lines != contents.rows:
+                raise ValueError(f"{table} has {lines} of its {contents.rows} rows")
+
+    def rows(self, table: str) -> Iterator[list[Any]]:
+        with self._file.open(_member(table)) as member:
+            yield from map(json.loads, member)
+
+
+@contextmanager
+def writing(path: Path) -> Iterator[Writer]:
+    with private_file(path) as draft, ZipFile(draft, "w", ZIP_DEFLATED) as file:
+        yield Writer(file)
+
+
+@contextmanager
+def reading(path: Path) -> Iterator[Reader]:
+    try:
+        stream = path.open("rb")
+    except OSError as error:
+        raise CommandError(f"Cannot read {path}: {error.strerror}.") from None
+    with stream:
+        try:
+            reader = Reader(ZipFile(stream))
+        except _DAMAGE as error:
+            raise CommandError(f"{path} is damaged or is no backup ({error}). Nothing was changed.") from None
+        yield reader
+
+
+@contextmanager
+def private_file(path: Path) -> Iterator[IO[bytes]]:
+    """It takes its name only once it is whole and on the disk, and nobody else can read it."""
+    handle, draft = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.", suffix=".partial")
+    try:
+        with os.fdopen(handle, "wb") as file:
+            yield file
+            file.flush()
+            os.fsync(handle)
+        Path(draft).replace(path)
+    finally:
+        Path(draft).unlink(missing_ok=True)
+
+
+def batches(items: Iterable[T]) -> Iterator[list[T]]:
+    remaining = iter(items)
+    while batch := list(islice(remaining, BATCH)):
+        yield batch
+
+
+def _member(table: str) -> str:
+    return f"tables/{table}.jsonl"
+
+
+def _as_text(value: object) -> str:
+    if isinstance(value, date | Decimal | UUID):
+        return str(value)
+    raise TypeError(f"A backup cannot hold a {type(value).__name__}.")
