@@ -1,4 +1,7 @@
+import logging
+
 from django.apps import AppConfig
+from django.conf import settings
 from django.core import checks
 from django.db.models.signals import post_migrate
 
@@ -10,5 +13,7 @@ class CommonConfig(AppConfig):
     def ready(self) -> None:
         from apps.common import append_only, production
 
+        if settings.PRODUCTION:
+            logging.captureWarnings(True)  # so that they are JSON lines too
         checks.register(production.check_settings, "production", deploy=True)
         post_migrate.connect(append_only.guard, sender=self)

@@ -1,6 +1,7 @@
 """One seat's socket, read by a thread, so that it works beside Django and Playwright alike."""
 
 import json
+import ssl
 import threading
 import time
 from contextlib import suppress
@@ -15,6 +16,14 @@ PING_SECONDS = 3
 
 def socket_url(url, code):
     return f"{url.replace('http', 'ws', 1)}/ws/v1/rooms/{code}"
+
+
+def _any_certificate():
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+    context.check_hostname, context.verify_mode = False, ssl.CERT_NONE
+    # 1.3 goes on with its handshake in the first read, which is not safe beside another thread's write.
+    context.maximum_version = ssl.TLSVersion.TLSv1_2
+    return context
 
 
 class Seat:
@@ -33,6 +42,7 @@ class Seat:
         self.socket = connect(
             socket_url(url, code),
             additional_headers={"Authorization": f"Bearer {guest.token}"},
+            ssl=_any_certificate() if url.startswith("https") else None,
             proxy=None,
             ping_interval=None,
             open_timeout=PATIENCE,
