@@ -6,7 +6,8 @@ from typing import Any
 
 from django.conf import settings
 from django.core.management import CommandError, CommandParser
-from django.db import ConnectionHandler, connection, connections, transaction
+from django.db import connection, connections, transaction
+from django.db.utils import ConnectionHandler
 
 from apps.backups import archive, guards
 from apps.backups.management.base import ReplacingCommand
