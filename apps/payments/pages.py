@@ -70,8 +70,6 @@ def order_page(request: HttpRequest, out_trade_no: str) -> HttpResponse:
     if "code_url" in means and order.simulated:
         context["cashier"] = _with_way_back(request, address)
     context["state"] = {"number": order.number, "status": order.status, "jsapi": means.get("jsapi")}
-    # A guest stays, to read how to keep what they have bought.
-    context["state"]["returns"] = bool(context["next"]) and not context["unprotected"]
     context["in_wechat"] = is_wechat(request)
     response = render(request, "payments/order.html", context)
     response["Referrer-Policy"] = (

@@ -17,6 +17,7 @@ from apps.wallet.balances import balances_of
 from apps.wallet.ledger import Origin
 
 SHORTEST_PAUSE = timedelta(seconds=45)  # longer than a step can take, so that two never overlap
+_PATIENCE = timedelta(minutes=30)
 _UNDER_WAY = [RefundStatus.REQUESTED, RefundStatus.ACCEPTED]
 
 
@@ -56,6 +57,9 @@ def follow(gateway: Gateway, refund: Refund) -> None:
         state = gateway.query_refund(refund.number)
     except CallFailed as failure:
         under_way.update(last_error=str(failure)[:200])
+        if refund.status == RefundStatus.REQUESTED and timezone.now() > refund.created_at + _PATIENCE:
+            detail = f"退款 {refund.number} 一直没能提交给微信，房卡已经收回。原因见订单的退款记录。"
+            crediting.flag(Anomaly.Kind.REFUND_STUCK, order.number, detail)
         raise
     if state is None:
         if declined:

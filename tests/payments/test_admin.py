@@ -57,9 +57,10 @@ def test_support_can_ask_wechat_about_a_closed_order(wechat, order, clerk):
 @only("v3")
 def test_the_operator_reads_a_mismatch_and_marks_it_resolved(wechat, order, boss):
     wechat.notify(order.number, {"amount": {"total": 1}})
+    assert "1 条支付异常" in boss.get("/admin/").text
     assert "订单是 ¥6.00，微信收了 ¥0.01" in boss.get("/admin/payments/anomaly/").text
     boss.submit(f"/admin/payments/anomaly/{Anomaly.objects.get().pk}/change/", resolved="on", note="已退款")
-    assert Anomaly.objects.get().resolved
+    assert "条支付异常" not in boss.get("/admin/").text
 
 
 @only("v3")

@@ -71,11 +71,11 @@ def test_v3_a_guest_short_of_cards_pays_by_h5_and_goes_on_to_open_the_room(v3, p
     page.get_by_role("button", name="够用了").click()
     expect(page.get_by_role("heading", name="模拟收银台")).to_be_visible()
     assert_no_overflow(page)
+    page.clock.install()
     page.get_by_role("button", name="确认支付").click()
-    expect(page.get_by_role("heading", name="12 张房卡已到账")).to_be_visible()
-    expect(page.get_by_text("别把买的房卡弄丢了")).to_be_visible()
-    assert_accessible(page)
-    page.get_by_role("link", name="回去继续").click()
+    page.get_by_role("heading", name="12 张房卡已到账").wait_for()
+    page.wait_for_load_state()
+    page.clock.fast_forward(8000)
     expect(page).to_have_url(f"{v3.url}/create")
     assert guest.me()["cards"] == 14
 
@@ -97,6 +97,8 @@ def test_v3_a_qr_code_is_paid_after_a_crash_and_with_its_notification_lost(v3, p
     scanner.get_by_text("试试意外情况").click()
     scanner.get_by_role("button", name="通知丢失").click()
     expect(desktop.get_by_role("heading", name="40 张房卡已到账")).to_be_visible()
+    expect(desktop.get_by_text("别把买的房卡弄丢了")).to_be_visible()
+    assert_accessible(desktop)
     assert guest.me()["cards"] == 42
 
 

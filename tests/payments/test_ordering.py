@@ -135,21 +135,15 @@ def test_an_order_that_wechat_does_not_confirm_is_closed_and_the_player_told(wec
     assert standing(Order.objects.get()) == ("closed", 0)
 
 
-def test_a_silent_wechat_is_given_up_on(wechat, api, monkeypatch):
+def test_a_silent_wechat_is_given_up_on(wechat, api, monkeypatch, settings):
     for module in (v2, v3):
         monkeypatch.setattr(module, "TIMEOUT", (3, 0.05))
-    monkeypatch.setattr(
-        "apps.payments.gateways.current._build", lambda settings, _, api: _fresh(settings, api)
-    )
+    settings.WECHAT = replace(wechat.account, verify_token="new")  # so that the gateway is built afresh
     speak = threading.Event()
     wechat.on_call = lambda _: speak.wait(PATIENCE)
     assert buy(api).json()["code"] == "wechat_unavailable"
     speak.set()
     wait_until(lambda: list(wechat.books), "the late call to end")
-
-
-def _fresh(settings, api):
-    return {"v2": v2.V2Gateway, "v3": v3.V3Gateway}[api](settings)
 
 
 @only("v3")
@@ -183,6 +177,6 @@ def test_no_key_reaches_a_log_or_a_debug_page_even_at_the_finest_level(wechat, a
     wechat.pay(buy(api).json()["out_trade_no"])
     wechat.faults.forge_replies = True
     shown = buy(api).text + repr(replace(settings.WECHAT, app_secret="the-app-secret"))
-    assert "did not take order" in caplog.text
+    assert "did not take an order" in caplog.text
     for secret in (wechat.account.v2_key, wechat.account.v3_key, "the-app-secret"):
         assert secret not in caplog.text + shown

@@ -1,6 +1,8 @@
 from dataclasses import replace
+from datetime import timedelta
 
 import pytest
+from django.utils import timezone
 
 from apps.common.models import Change
 from apps.common.refusal import Refusal
@@ -124,6 +126,17 @@ def test_a_refund_stuck_at_the_bank_goes_to_the_operator_and_is_still_followed(w
     assert (standing(paid), Anomaly.objects.get().kind) == (("refunding", 0), "refund_stuck")
     turns(wechat, paid, "SUCCESS")
     assert standing(paid) == ("refunded", 0)
+
+
+@only("v3")
+def test_a_refund_that_cannot_be_put_to_wechat_for_long_goes_to_the_operator(wechat, paid, boss):
+    refund(boss, paid)
+    wechat.faults.down = True
+    follow_up()
+    assert not Anomaly.objects.exists()
+    Refund.objects.update(created_at=timezone.now() - timedelta(hours=1))
+    follow_up()
+    assert (standing(paid), Anomaly.objects.get().kind) == (("refunding", 0), "refund_stuck")
 
 
 @only("v2")

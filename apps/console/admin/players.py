@@ -69,6 +69,8 @@ class PlayerAdmin(ReadOnlyAdmin):
     def standing(self, player: Player) -> str:
         if player.banned_at:
             return f"已封禁：{player.ban_reason}"
+        if player.merged_into_id:
+            return f"已并入玩家 {player.merged_into_id}"
         return "正常" if player.is_active else "已停用"
 
     @action(description="发放或扣除", icon="toll", permissions=["adjust"])  # type: ignore[untyped-decorator]

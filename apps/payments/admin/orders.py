@@ -32,6 +32,9 @@ class RefundInline(TabularInline):  # type: ignore[misc]
     def has_view_permission(self, request: HttpRequest, obj: Order | None = None) -> bool:
         return True  # to whoever sees the order
 
+    def has_add_permission(self, request: HttpRequest, obj: Order | None = None) -> bool:
+        return False
+
 
 @admin.register(Order)
 class OrderAdmin(ReadOnlyAdmin):
@@ -42,7 +45,8 @@ class OrderAdmin(ReadOnlyAdmin):
     search_fields = ["number"]
     search_help_text = "商户订单号、微信支付单号、玩家 ID 或昵称"
     fields = [
-        ("number", "transaction_id"),
+        "number",
+        "transaction_id",
         ("player", "status"),
         ("cards", "price"),
         ("method", "created_at"),

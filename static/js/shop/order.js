@@ -8,8 +8,9 @@ import { payInWeChat } from "../wechat/bridge.js";
 
 const PAUSES_MS = { pending: 1000, closed: 5000, refunding: 5000 };
 const ADMIRE_MS = 1500;
+const READ_MS = 8000;
 
-/** @type {{number: string, status: string, jsapi: Record<string, string> | null, returns: boolean}} */
+/** @type {{number: string, status: string, jsapi: Record<string, string> | null}} */
 const order = pageData("order");
 const payButton = document.getElementById("pay");
 
@@ -46,5 +47,9 @@ if (location.hash === "#pay") {
 const pause = new Map(Object.entries(PAUSES_MS)).get(order.status);
 if (pause) watch(pause);
 
-const onward = document.getElementById("onward");
-if (order.returns && onward instanceof HTMLAnchorElement) setTimeout(() => location.replace(onward.href), ADMIRE_MS);
+// Back to what the cards were bought for. A guest gets time to read how to keep them, and a touch stays.
+const onward = document.querySelector("a[data-returns]");
+if (onward instanceof HTMLAnchorElement) {
+  const leaving = setTimeout(() => location.replace(onward.href), document.querySelector(".protect") ? READ_MS : ADMIRE_MS);
+  for (const touch of ["touchstart", "mousedown", "keydown"]) addEventListener(touch, () => clearTimeout(leaving));
+}

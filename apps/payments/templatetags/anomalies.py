@@ -1,0 +1,10 @@
+from django import template
+
+from apps.payments.models import Anomaly
+
+register = template.Library()
+
+
+@register.simple_tag
+def unresolved_anomalies() -> int:
+    return Anomaly.objects.filter(resolved=False).count()
