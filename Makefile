@@ -8,7 +8,7 @@ RUN := .venv/run
 DEV := .venv/dev
 PYTEST := $(DEV)/bin/pytest -q -n auto --maxprocesses 4 --dist worksteal
 
-.PHONY: bench run operator test chaos lint lint-js bench-history pins
+.PHONY: bench run operator test chaos lint lint-js bench-history pins bench-bots bench-bots-time
 
 run: $(RUN)/installed
 	PAIZHUO_WECHAT_SIMULATOR=$(PAIZHUO_WECHAT_SIMULATOR) $(RUN)/bin/python manage.py serve --host $(HOST) --port $(PORT)
@@ -43,6 +43,12 @@ bench: $(DEV)/installed
 
 bench-history: $(RUN)/installed
 	$(RUN)/bin/python -m bench.history.run $(HISTORY)
+
+bench-bots: bench-bots-time
+	$(RUN)/bin/python -m bench.bots.matches
+
+bench-bots-time: $(RUN)/installed
+	$(RUN)/bin/python -m bench.bots.timing
 
 pins:
 	uv pip compile -q --universal --python-version 3.11 --no-header pyproject.toml -o requirements/run.txt

@@ -55,7 +55,7 @@ def main() -> None:
     parser.add_argument("pairings", nargs="*", default=STANDARD, help=f"HERO:FIELD, of {', '.join(PLAYERS)}")
     parser.add_argument("--game", choices=GAMES, action="append")
     parser.add_argument("--deals", type=int, default=200)
-    parser.add_argument("--seed", default="held-out", help="tune on any other")
+    parser.add_argument("--seed", default="final", help="tune on any other")
     parser.add_argument("--any-options", action="store_true", help="draw each deal's house rules at random")
     given = parser.parse_args()
     for pairing in given.pairings:

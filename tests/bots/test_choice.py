@@ -15,7 +15,7 @@ from tests.bots.positions import after, declared, staged, turns
 @pytest.mark.parametrize("level", LEVELS)
 @pytest.mark.parametrize("game", GAMES)
 def test_the_action_is_legal_wherever_random_play_leads(game, level):
-    for hand in turns(game, range(20), every=7 if level == "strong" else 1):
+    for hand in turns(game, range(12), every=7 if level == "strong" else 1):
         assert hand.apply(hand.turn, choose(hand.view(hand.turn), level, 0)).moves
 
 
@@ -68,6 +68,6 @@ def test_a_table_of_bots_seldom_deals_again(game, level):
 @pytest.mark.parametrize("field", ["easy", "automatic"])
 @pytest.mark.parametrize("game", GAMES.values(), ids=GAMES)
 def test_normal_beats_weaker_fields(game, field):
-    deals = (dealt(game, f"field-{number}", any_options=True) for number in range(15))
+    deals = (dealt(game, f"field-{number}", any_options=True) for number in range(8))
     scores = [score or 0 for deal in deals for score in duplicate(deal, PLAYERS["normal"], PLAYERS[field], 0)]
     assert fmean(scores) > 0

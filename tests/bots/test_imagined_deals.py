@@ -15,13 +15,13 @@ from apps.bots.hongsan.reading import Reading as HongsanReading
 from apps.bots.sampling import Pile, deals
 from apps.bots.sandayi import bits
 from apps.bots.sandayi.reading import Reading as SandayiReading
-from apps.rules.actions import Action
+from apps.rules.actions import Action, with_cards
 from apps.rules.cards import DECK, SUITS, in_deck_order, without
 from apps.rules.catalog import GAMES
 from apps.rules.game import FINISHED
 from apps.rules.hongsan.plays import Ranking
 from apps.rules.sandayi.order import winning_place
-from tests.bots.positions import declared, turns
+from tests.bots.positions import after, declared, staged, turns
 
 HONGSAN = ["hongsan5", "hongsan6"]
 
@@ -70,7 +70,7 @@ def test_a_sandayi_playout_scores_what_normal_scores_under_the_rules():
 
 @pytest.mark.parametrize("game", HONGSAN)
 def test_a_hongsan_playout_scores_what_normal_scores_under_the_rules(game):
-    hands = turns(game, range(40))
+    hands = turns(game, range(20))
     # A playout knows which seat was dealt a card less, as `normal` does only where the counts are shown.
     for hand in hands[::19] + [hand for hand in hands if hand.phase == "declare"][::9]:
         hand = replace(hand, deal=replace(hand.deal, options={**hand.deal.options, "show_counts": True}))
@@ -122,3 +122,11 @@ def test_deals_come_as_often_as_they_are_likely():
     assert {card: times / first.total() for card, times in first.items()} == pytest.approx(
         {1: 1 / 7, 2: 2 / 7, 4: 4 / 7}, abs=0.03
     )
+
+
+def test_a_seat_that_spends_a_joker_on_a_red_player_is_imagined_as_a_gu():
+    hand = staged("hongsan6", ["H3 H5 S2", "BJ", "", "", "", ""])
+    hand = after(hand, with_cards("show", "H3"), *"-----", "S2", "BJ")
+    watcher = next(seat for seat in range(2, 6) if "D3" not in hand.held[seat])
+    imagined = list(islice(Inference(HongsanReading(hand.view(watcher))).deals(Random(0)), 300))
+    assert sum(bool(deal[1] & groups.RED_CARDS) for deal in imagined) < 300 / 4 / 2

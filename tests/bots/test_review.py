@@ -48,7 +48,9 @@ def test_only_the_costliest_are_marked_in_the_order_of_play_with_progress():
 
 @pytest.mark.parametrize("game", GAMES.values(), ids=GAMES)
 def test_the_strong_bots_own_play_goes_unmarked(game):
-    hand, decisions = dealt(game, "review-1", any_options=False), []
+    hand, decisions = dealt(game, "review", any_options=False), []
+    while hand.phase == "declare":  # so that the cards are played
+        hand = hand.apply(hand.turn, hand.legal()[1])
     while hand.turn is not None:
         view = hand.view(hand.turn)
         action = choose(view, "strong" if view.seat == 0 else "normal", 7)

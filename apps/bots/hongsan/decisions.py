@@ -53,7 +53,7 @@ class Declaration:
                 said[seat] = shown
         if not said:
             return 0
-        table = opening_table(view, deal, said)
+        table = _opening_table(view, deal, said)
         play_out(table)
         return self.stakes.score(table, deal, self.stakes.declared(said))
 
@@ -64,20 +64,23 @@ class Play:
         self.stakes = Stakes(view)
         self._effect = cache(self._effect_of)
         distinct: dict[object, Action] = {}
-        for action in (habits.normal(view), *filter(self._is_mannerly, view.legal)):
+        for action in (habits.normal(view), *self._mannerly()):
             distinct.setdefault(self._effect(action), action)
         self.candidates = list(distinct.values())
         self.world_work = _WORLD_WORK
         self.playout_work = 10 + round(_CARD_WORK * self.reading.unseen.bit_count())
 
-    def _is_mannerly(self, action: Action) -> bool:
-        """No bomb on a partner who is still in the hand, except to go out."""
-        table, seat = self.reading.own_table(), self.view.seat
-        partners = table.standing and table.sizes[table.owner] and table.friends(seat) >> table.owner & 1
-        return not (partners and self._effect(action)[0] & BOMBS and len(action.cards) < len(self.view.hand))
+    def _mannerly(self) -> list[Action]:
+        """The legal actions, but no bomb on a partner who is still in the hand, except to go out."""
+        table, view = self.reading.own_table(), self.view
+        if table.standing and table.sizes[table.owner] and table.friends(view.seat) >> table.owner & 1:
+            return [
+                it for it in view.legal if not self._effect(it)[0] & BOMBS or len(it.cards) == len(view.hand)
+            ]
+        return list(view.legal)
 
     def _effect_of(self, action: Action) -> tuple[int, int, int]:
-        """The group played, the groups left and the 3s and jokers left."""
+        """The group played, the groups left and the red 3s left."""
         grouping, rest = self.reading.grouping, self.reading.hand ^ bits_of(action.cards)
         group = group_of(action.cards, grouping.ranking) if action.cards else 0
         return group, grouping.groups(rest), rest & RED_CARDS
@@ -105,7 +108,7 @@ class Play:
         return self.stakes.score(table, dealt, self.view.board["declared"])
 
 
-def opening_table(view: View, deal: list[int], said: dict[int, int]) -> Table:
+def _opening_table(view: View, deal: list[int], said: dict[int, int]) -> Table:
     """The position after the first lead, given the cards that each declaring seat showed."""
     shown = sum(said.values())
     grouping, bluff = grouping_of(view, shown), view.options["black_three_bluff"]

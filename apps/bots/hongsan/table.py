@@ -7,7 +7,7 @@ from apps.bots.hongsan.groups import SIZE, broken_for
 
 @dataclass(slots=True)
 class Table:
-    """One way that the hand may stand. Sets of seats are bits too."""
+    """Sets of seats are bits too: `reds`, `known` and `holders`."""
 
     hands: list[int]  # groups
     sizes: list[int]

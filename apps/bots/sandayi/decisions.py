@@ -1,7 +1,8 @@
 """Each kind of turn in 三打一, posed to the search."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Iterator
-from functools import cache, partial
+from functools import cache
 from itertools import combinations
 from random import Random
 
@@ -29,7 +30,7 @@ from apps.rules.game import View
 from apps.rules.sandayi.hand import KITTY_SIZE, SEATS
 from apps.rules.sandayi.scoring import Tally, base_of
 
-_CARD_WORK = 1.3
+_CARD_WORK = 1.3  # for each card of a playout
 _WORLD_WORK = 50
 _DECLARER_EDGE = 0.6  # by how much of the base a searching declarer outdoes its own playouts
 # Between plays that score alike, take the one that wins card points: the imagined deals may all be wrong.
@@ -37,10 +38,17 @@ _TIE_BREAK = 0.002
 
 
 def decision(view: View) -> Decision:
-    return {"bid": Bid, "bury": Burial, "trump": Naming, "play": Play}[view.phase](view)
+    match view.phase:
+        case "bid":
+            return Bid(view)
+        case "bury":
+            return Burial(view)
+        case "trump":
+            return Naming(view)
+    return Play(view)
 
 
-class _Turn:
+class _Turn(ABC):
     def __init__(self, view: View) -> None:
         self.view, self.reading = view, Reading(view)
         self.candidates = list(dict.fromkeys((habits.normal(view), *self.alternatives())))
@@ -53,8 +61,8 @@ class _Turn:
     def worlds(self, rng: Random) -> Iterator[World]:
         return map(self.world, self.reading.deals(rng))
 
-    def world(self, deal: list[int]) -> World:
-        raise NotImplementedError
+    @abstractmethod
+    def world(self, deal: list[int]) -> World: ...
 
     def score(self, table: Table, buried: int, bid: int, seat: int) -> float:
         """For a hand that has been played out."""
@@ -96,22 +104,25 @@ class Bid(_Turn):
 class _Declaring(_Turn):
     """Burying and naming trumps, each of which is judged together with the other."""
 
+    def __init__(self, view: View) -> None:
+        super().__init__(view)
+        self._own_cards = cache(self._lay_out)
+
+    @abstractmethod
     def choice(self, action: Action) -> tuple[int, str]:
         """The buried cards and the trump suit that an action comes to."""
-        raise NotImplementedError
 
-    def worlds(self, rng: Random) -> Iterator[World]:
-        @cache
-        def own_cards(action: Action) -> tuple[int, int, str]:
-            buried, trump = self.choice(action)
-            return relaid(self.reading.hand & ~buried, PLAIN, trump), relaid(buried, PLAIN, trump), trump
+    def _lay_out(self, action: Action) -> tuple[int, int, str]:
+        buried, trump = self.choice(action)
+        return relaid(self.reading.hand & ~buried, PLAIN, trump), relaid(buried, PLAIN, trump), trump
 
-        def score(deal: list[int], action: Action) -> float:
-            hand, buried, trump = own_cards(action)
+    def world(self, deal: list[int]) -> World:
+        def score(action: Action) -> float:
+            hand, buried, trump = self._own_cards(action)
             hands = [hand, *(relaid(cards, PLAIN, trump) for cards in deal[1:SEATS])]
             return self.score(play_out(Table(), hands, buried), buried, self.view.board["bid"], 0)
 
-        return (partial(score, deal) for deal in self.reading.deals(rng))
+        return score
 
 
 class Burial(_Declaring):

@@ -1,7 +1,7 @@
 """What one seat's view says of the cards that it cannot see."""
 
 from collections.abc import Callable, Iterator
-from math import inf
+from math import inf, pow
 from random import Random
 
 from apps.bots.sampling import Pile, deals, each
@@ -84,7 +84,7 @@ class Reading:
             allowed &= ~bits_of(self.view.board["kitty"] or (), self.layout)
         called = self._as_declarer() if declares else self._as_caller(seat, slack=0)
         # A seat that has played cards which it should not have had is not playing by our habits.
-        doubt = min(1.0, _OUT_OF_HABIT * 2 ** (unlikely & played).bit_count())
+        doubt: float = min(1.0, _OUT_OF_HABIT * 2 ** (unlikely & played).bit_count())
         return Pile(
             _HAND_SIZE - played.bit_count(),
             allowed,
@@ -105,7 +105,7 @@ class Reading:
 
         def likelihood(cards: int) -> float:
             count = contract.strength(cards) - slack
-            return 0.02 + _MISJUDGED ** max(least - count, count - most, 0.0)
+            return 0.02 + pow(_MISJUDGED, max(least - count, count - most, 0.0))
 
         return likelihood
 
@@ -134,4 +134,4 @@ def _any(cards: int) -> float:
 
 def _as_buried(cards: int) -> float:
     keepers, banked = (cards & (TRUMPS | ACES)).bit_count(), (cards & SIDES & POINTS).bit_count()
-    return 0.02**keepers * 2**banked
+    return pow(0.02, keepers) * pow(2, banked)
