@@ -1,6 +1,6 @@
 /** The replay of a finished hand. */
 
-import { el, find, pageData } from "../common/dom.js";
+import { el, find, findAll, pageData } from "../common/dom.js";
 import { openSheet } from "../common/sheet.js";
 import { loadGame } from "../games/load.js";
 import { offerProof } from "./proof.js";
@@ -52,6 +52,8 @@ function start(game) {
     offerReview(find("#review"), replay, viewer);
     offerSharing(find("#share"), replay);
   }
+  // The template disables them, so that a tap on a slow connection is not silently lost.
+  for (const control of findAll("main :disabled")) control.removeAttribute("disabled");
 }
 
 loadGame(replay.room.family).then(start, () => (find("#caption").textContent = "没能载入牌桌，请刷新页面。"));
