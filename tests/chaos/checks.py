@@ -25,10 +25,11 @@ def nothing_seen_is_lost(seen, stored):
 
 
 def time_runs_one_way(seen, stored):
+    """A player makes a lost move again just as it was, but it then stands at another seq."""
     yield from (f"rewound: {setback}" for setback in seen.setbacks)
     for (room, seq), moments in seen.moments.items():
-        if len(moments) > 1:
-            yield f"forked: room {room} was in two states at seq {seq}: {moments}"
+        if moments != {kept := stored.moments.get((room, seq))}:
+            yield f"forked: room {room} was seen at {moments} in seq {seq}, but is stored at {kept}"
 
 
 def nothing_is_applied_twice(seen, stored):

@@ -18,7 +18,7 @@ POLICY = {
     "bot_fill_seconds": 3,
     "flee_bar_seconds": 0,
 }
-FINISHING_SECONDS = 900
+LONGEST_WAIT_SECONDS = 900
 
 
 @dataclass(frozen=True)
@@ -64,8 +64,7 @@ def run(plan, say=print):
             try:
                 _torment(stack, crowd, plan, outcome, say)
                 crowd.go_home()
-                wait_until(crowd.gone.done, "every table to finish", timeout=FINISHING_SECONDS)
-                crowd.gone.result()
+                _wait(crowd, crowd.gone.done, "every table to finish")
             except TimeoutError as error:
                 outcome.problems.append(f"hung: {error}")
         stack.mend()
@@ -83,13 +82,7 @@ def run(plan, say=print):
 
 def _torment(stack, crowd, plan, outcome, say):
     chance = random.Random(plan.seed)
-    in_play = "SELECT count(*) FROM tables_head WHERE open"
-    wait_until(
-        lambda: crowd.gone.done() or stack.sql(in_play)[0][0] >= plan.tables,
-        "the tables",
-        timeout=300,
-        every=0.5,
-    )
+    _wait(crowd, lambda: len(crowd.witness.rooms) >= plan.tables, "the tables to fill")
     _wait_for_play(crowd, plan.tables * 5)
     for kinds, seconds in plan.schedule():
         hits = [hit for kind in kinds if (hit := FAULTS[kind](stack, chance))]
@@ -108,6 +101,10 @@ def _torment(stack, crowd, plan, outcome, say):
 
 def _wait_for_play(crowd, moves):
     goal = len(crowd.witness.moves) + moves
-    wait_until(lambda: crowd.gone.done() or len(crowd.witness.moves) >= goal, "play to go on", timeout=120)
+    _wait(crowd, lambda: len(crowd.witness.moves) >= goal, "play to go on")
+
+
+def _wait(crowd, condition, what):
+    wait_until(lambda: crowd.gone.done() or condition(), what, timeout=LONGEST_WAIT_SECONDS)
     if crowd.gone.done():
-        crowd.gone.result()  # a player's own failure
+        crowd.gone.result()  # raises a player's own failure

@@ -23,6 +23,7 @@ class Deal:
 @dataclass
 class Stored:
     deals: dict
+    moments: dict  # (room id, seq): (hand id, step) after that entry
     records: dict  # hand id: its actions in the history
     payments: dict  # hand id: how many transfers of the ledger name it
     wallets: dict  # player: (points, coins)
@@ -31,11 +32,12 @@ class Stored:
 
 
 def read(stack):
-    deals, endings = _read_logs(stack)
+    deals, moments, endings = _read_logs(stack)
     paid = "SELECT hand_id, count(*) FROM wallet_transfer WHERE kind = 'hand' GROUP BY hand_id"
     wallets = stack.sql("SELECT player_id, points, coins FROM wallet_wallet")
     return Stored(
         deals=deals,
+        moments=moments,
         records=dict(stack.sql("SELECT id, record -> 'actions' FROM history_playedhand")),
         payments=defaultdict(int, stack.sql(paid)),
         wallets={player: (points, coins) for player, points, coins in wallets},
@@ -45,19 +47,25 @@ def read(stack):
 
 
 def _read_logs(stack):
-    deals, endings, deal = {}, {}, None
-    for room, entry in stack.sql("SELECT room_id, events FROM tables_entry ORDER BY room_id, seq"):
+    deals, moments, endings, in_play = {}, {}, {}, {}
+    for room, seq, entry in stack.sql("SELECT room_id, seq, events FROM tables_entry ORDER BY room_id, seq"):
         endings.setdefault(room, None)
         for event in read_events(entry):
             match event:
                 case events.Dealt():
                     cards = [{*hand, *event.deal.kitty} for hand in event.deal.hands]
                     deal = deals[event.hand_id] = Deal(cards)
+                    in_play[room] = event.hand_id
                 case events.Moved():
                     deal.moves.append(event.action.to_json() | {"seat": event.seat})
                     deal.movers.append(event.by)
                 case events.HandEnded():
                     deals[event.result.hand_id].results.append(event.result)
+                    in_play[room] = None
+                case events.DealingStopped():
+                    in_play[room] = None
                 case events.Closed():
                     endings[room] = event.reason
-    return deals, endings
+        hand_id = in_play.get(room)
+        moments[room, seq] = hand_id, len(deals[hand_id].moves) if hand_id else 0
+    return deals, moments, endings

@@ -17,6 +17,7 @@ class Witness:
         self.cards = defaultdict(set)  # (hand id, seat): every card that this seat saw in its hand
         self.results = defaultdict(set)  # hand id: (scores, coins, who fled)
         self.moments = defaultdict(set)  # (room id, seq): (hand id, step)
+        self.rooms = set()
         self.flights = set()  # (hand id, seat) that asked to flee
         self.setbacks = []  # states older than one that the same player already had
         self.refusals = Counter()
@@ -28,6 +29,7 @@ class Witness:
         if seq < (newest := self._newest.get((player, room), 0)):
             self.setbacks.append(f"room {room}: player {player} got seq {seq} after {newest}")
         self._newest[player, room] = max(seq, newest)
+        self.rooms.add(room)
         self.moments[room, seq].add((hand_id, state["step"]))
         if state["last"]:
             self.moves[hand_id, state["step"] - 1].add(canonical(state["last"]))

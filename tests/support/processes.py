@@ -74,7 +74,9 @@ class Process:
 
     def launch(self):
         """Start without waiting until it is ready."""
-        assert not self.running
+        assert self._child is None, (
+            f"{self.log.stem} is running, or ended by itself:\n{self.output()[-4000:]}"
+        )
         with self.log.open("ab") as log:
             self._child = subprocess.Popen(
                 self.arguments,

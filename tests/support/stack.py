@@ -31,7 +31,7 @@ class Stack(Site):
         self.postgres.kill()
 
     def mend(self):
-        """Start whatever is not running."""
+        """Start whatever was stopped or killed. Nothing may have ended by itself."""
         for group in ([self.postgres, self.redis], self.processes):
             down = [process for process in group if not process.running]
             for process in down:
