@@ -8,7 +8,7 @@ RUN := .venv/run
 DEV := .venv/dev
 PYTEST := $(DEV)/bin/pytest -q -n auto --maxprocesses 4 --dist worksteal
 
-.PHONY: bench run operator test chaos lint lint-js bench-history pins bench-bots bench-bots-time
+.PHONY: bench-page screenshots bench run operator test chaos lint lint-js bench-history pins bench-bots bench-bots-time
 
 run: $(RUN)/installed
 	PAIZHUO_WECHAT_SIMULATOR=$(PAIZHUO_WECHAT_SIMULATOR) $(RUN)/bin/python manage.py serve --host $(HOST) --port $(PORT)
@@ -49,6 +49,13 @@ bench-bots: bench-bots-time
 
 bench-bots-time: $(RUN)/installed
 	$(RUN)/bin/python -m bench.bots.timing
+
+bench-page: $(DEV)/installed
+	$(DEV)/bin/python -m bench.page_weight
+
+SHOTS ?= data/screenshots
+screenshots: $(DEV)/installed
+	$(DEV)/bin/python -m tests.table_page.screenshots $(SHOTS)
 
 pins:
 	uv pip compile -q --universal --python-version 3.11 --no-header pyproject.toml -o requirements/run.txt

@@ -52,7 +52,7 @@ export function createFan(interactive) {
 
   /**
    * @param {string[]} cards
-   * @param {(card: string) => string} tagOf
+   * @param {(card: string) => import("./types.js").Tag | null} tagOf
    * @param {string} phase
    */
   function show(cards, tagOf, phase) {
@@ -64,9 +64,9 @@ export function createFan(interactive) {
     Array.from(slots).forEach(([card, slot], place) => {
       if (element.children[place] !== slot) element.insertBefore(slot, element.children[place] || null);
       const tag = tagOf(card);
-      slot.classList.toggle("is-tagged", Boolean(tag));
-      slot.setAttribute("aria-label", tag ? `${cardName(card)}，${tag}` : cardName(card));
-      redraw(slot.getElementsByClassName("card-tag")[0], tag.slice(0, 1));
+      slot.dataset.tag = tag ? tag.tone : "";
+      slot.setAttribute("aria-label", tag ? `${cardName(card)}，${tag.name}` : cardName(card));
+      redraw(slot.getElementsByClassName("card-tag")[0], tag && tag.name[0]);
     });
     if (moved) spread();
   }

@@ -57,6 +57,7 @@ export function createSeat() {
       const key = !laid ? "" : laid.word || [...(laid.cards || [])].sort().join();
       if (key === lying) return;
       lying = key;
+      spot.dataset.count = String(laid && laid.cards ? laid.cards.length : 0);
       fill(spot, laid && (laid.word ? el("span", { class: "spot-word" }, laid.word) : cardRow(laid.cards || [])));
       if (laid && laid.cards && origin) flyIn(spot.children[0], origin);
     },

@@ -95,7 +95,7 @@ export function createStage(root, game, { interactive = false } = {}) {
       seatAt(seat).lay(laid[seat] || null, sameDeal ? originOf(seat, laid[seat]) : null);
     });
     const cards = (openHands ? openHands[position.seat] : position.hand) || [];
-    fan.show(cards, (card) => (position.private ? game.tag(position, card) : ""), `${position.hand_id} ${position.phase}`);
+    fan.show(cards, (card) => (position.private ? game.tag(position, card) : null), `${position.hand_id} ${position.phase}`);
 
     if (playing && !sameDeal && position.step === 0) {
       const mine = Array.from(fan.slots().values(), (slot) => slot.children[0]);

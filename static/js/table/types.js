@@ -107,6 +107,7 @@
 /**
  * @typedef {{ cards?: string[], word?: string, best?: boolean }} Spot what lies in front of a seat
  * @typedef {{ tone: "gold" | "red" | "blue" | "grey", text: Child[] }} Mark
+ * @typedef {{ tone: "gold" | "blue", name: string }} Tag on a card in my hand, which wears the name's first sign
  * @typedef {{ label: Child | Child[], cards?: string[], word?: string, best?: boolean }} Exhibit
  * @typedef {{ label: string, rows: Exhibit[] }} Peek something to look at again; no rows while there is nothing
  * @typedef {{ text: string, answers: Button[] }} Question
@@ -149,7 +150,7 @@
  * @property {(position: Position) => (Spot | null)[]} spots
  * @property {(action: Action, position: Position) => Spot | null} spotOf
  * @property {(position: Position) => number | null} collector who takes the cards on the table, once they are spent
- * @property {(position: Position, card: string) => string} tag a sign on a card in my hand, or ""
+ * @property {(position: Position, card: string) => Tag | null} tag
  * @property {(position: Position) => Exhibit | null} centre
  * @property {(position: Position) => Peek[]} peeks
  * @property {(position: Position) => boolean} picksOne whether selecting a card drops the one selected before

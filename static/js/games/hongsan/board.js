@@ -72,7 +72,7 @@ export function spotOf(action, { phase, board, seat }) {
 }
 
 /** @type {Game["tag"]} */
-export const tag = (position, card) => (position.private.promoted.includes(card) ? "大过4" : "");
+export const tag = (position, card) => (position.private.promoted.includes(card) ? { tone: "gold", name: "大过4" } : null);
 
 /** @type {Game["centre"]} */
 export const centre = () => null;

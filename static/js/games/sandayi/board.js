@@ -49,8 +49,8 @@ export function spotOf(action) {
 
 /** @type {Game["tag"]} */
 export function tag(position, card) {
-  if (position.phase === "bury" && (position.private.kitty || []).includes(card)) return "底牌";
-  return position.private.trumps.includes(card) ? "主牌" : "";
+  if (position.phase === "bury" && (position.private.kitty || []).includes(card)) return { tone: "blue", name: "底牌" };
+  return position.private.trumps.includes(card) ? { tone: "gold", name: "主牌" } : null;
 }
 
 /** @type {Game["centre"]} */

@@ -1,0 +1,55 @@
+"""Every scene at every size into a folder, and the README's pictures into docs/images/."""
+
+import argparse
+import os
+from pathlib import Path
+
+import django
+
+README_PICTURES = {
+    "hongsan6-follow-390x844": "hongsan.jpg",
+    "sandayi-result-390x844": "result.jpg",
+    "sandayi-follow-844x390": "sandayi.jpg",
+}
+
+
+def main():
+    os.environ["DJANGO_SETTINGS_MODULE"] = "tests.settings"
+    django.setup()
+    from apps.rules.catalog import GAMES
+    from tests.support.browser import Phones, chromium
+    from tests.support.playing import NAMES
+    from tests.support.site import ROOT, Site
+    from tests.table_page.puppet import AWKWARD_NAMES, Party, Puppet
+    from tests.table_page.scenes import SIZES, resize, scenes, sheets
+
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--only", nargs="+", choices=[*GAMES, "sheets"], default=[*GAMES, "sheets"])
+    parser.add_argument("--awkward", action="store_true", help="long nicknames and the large-print deck")
+    arguments = parser.parse_args()
+
+    with Site() as site, chromium() as browser:
+        phones = Phones(browser, lambda: site)
+        for tour in arguments.only:
+            guest = site.guest()
+            page = phones(guest, reduced_motion="reduce")
+            if arguments.awkward:
+                page.add_init_script("localStorage.setItem('paizhuo.large-print', 'true')")
+            game = tour if tour in GAMES else "hongsan6"
+            party = Party(game, names=AWKWARD_NAMES if arguments.awkward else NAMES, people=3)
+            for scene in (scenes if tour in GAMES else sheets)(Puppet(page, guest, party)):
+                page.evaluate("document.activeElement.blur()")
+                for width, height in SIZES:
+                    resize(page, width, height)
+                    name = f"{tour}-{scene}-{width}x{height}"
+                    page.screenshot(path=arguments.folder / f"{name}.png")
+                    if name in README_PICTURES and not arguments.awkward:
+                        page.screenshot(path=ROOT / "docs/images" / README_PICTURES[name], quality=88)
+            page.close()
+        if errors := phones.close():
+            raise SystemExit("\n".join(errors))
+
+
+if __name__ == "__main__":
+    main()
