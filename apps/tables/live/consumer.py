@@ -51,14 +51,17 @@ class SeatConsumer(AsyncWebsocketConsumer):
                 self.live.part(self.link)
 
     async def connect(self) -> None:
-        headers = {name.decode("latin-1"): value.decode("latin-1") for name, value in self.scope["headers"]}
-        code = self.scope["url_route"]["kwargs"]["code"]
         try:
-            admitted = await self.hub.reads.run(inbound.admit, headers, code, self.hub.open_table)
+            async with self.hub.entrance.turn():
+                await self._enter()
         except DatabaseAway:
             await self.accept()  # a refused handshake would tell the page that it has no seat
             await self.close(links.TRY_LATER)
-            return
+
+    async def _enter(self) -> None:
+        headers = {name.decode("latin-1"): value.decode("latin-1") for name, value in self.scope["headers"]}
+        code = self.scope["url_route"]["kwargs"]["code"]
+        admitted = await self.hub.reads.run(inbound.admit, headers, code, self.hub.open_table)
         if admitted is None:
             await self.close()
             return

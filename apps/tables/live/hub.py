@@ -15,6 +15,7 @@ from apps.tables.core.change import Context, Settings
 from apps.tables.core.commands import Span
 from apps.tables.core.state import Table
 from apps.tables.live.database import Lane
+from apps.tables.live.entrance import Entrance
 from apps.tables.live.table import LiveTable
 from apps.tables.live.thinker import Thinker
 from apps.tables.live.writer import Writer
@@ -30,6 +31,7 @@ class Hub:
         self.id = secrets.token_hex(4)
         self.tables: dict[int, LiveTable] = {}
         self._by_code: WeakValueDictionary[str, LiveTable] = WeakValueDictionary()
+        self.entrance = Entrance()
         self.reads = Lane("reads", 2)
         self._moves = Lane("moves", 1)
         # SQLite has one writer at a time, and threads that wait for its lock do so by sleeping.
