@@ -6,6 +6,7 @@ from drf_spectacular.views import SpectacularJSONAPIView
 
 from apps.accounts import urls as accounts
 from apps.common import assets, errors, install
+from apps.console import urls as console
 from apps.history import urls as history
 from apps.lobby import urls as lobby
 from apps.payments import urls as payments
@@ -28,6 +29,7 @@ urlpatterns = [
     *history.pages,
     *tables.pages,
     *lobby.pages,
+    *console.pages,
     path("api/v1/", include(api)),
     path("admin/", admin.site.urls),
     path("manifest.webmanifest", install.manifest),

@@ -17,6 +17,8 @@ from apps.accounts.access import player_of
 from apps.accounts.models import Player, Token
 from apps.common.addresses import client_address
 from apps.common.api import validated
+from apps.policy import terms
+from apps.policy.models import Terms
 
 
 class TextField(serializers.CharField):
@@ -38,6 +40,12 @@ class NicknameSerializer(serializers.Serializer[None]):
 
 class GuestSerializer(NicknameSerializer):
     resume = serializers.BooleanField(default=False, help_text="Keep the session's player, if it has one.")
+    terms = serializers.PrimaryKeyRelatedField(
+        queryset=Terms.objects.all(),
+        pk_field=serializers.IntegerField(),
+        required=False,
+        help_text="The version of the user agreement that the player was shown and accepts.",
+    )
 
 
 class LoginSerializer(serializers.Serializer[None]):
@@ -64,7 +72,10 @@ def guest(request: Request) -> Response:
     current = auth.get_user(request._request) if form["resume"] else None
     if isinstance(current, Player):
         return _signed_in(request, current)
-    return _signed_in(request, players.sign_up(form["nickname"], client_address(request)))
+    player = players.sign_up(form["nickname"], client_address(request))
+    if "terms" in form:
+        terms.accept(player.pk, form["terms"])
+    return _signed_in(request, player)
 
 
 @extend_schema(request=LoginSerializer, responses=TokenSerializer)

@@ -16,6 +16,7 @@ from apps.accounts import bans, credentials
 from apps.accounts.models import Player, Token
 from apps.common.limits import Limit
 from apps.common.refusal import Refusal
+from apps.common.trail import record_change
 
 MAX_PASSWORD_LENGTH = 128
 
@@ -72,6 +73,8 @@ def change(player: Player, old: str, new: str, address: str, keep: Token | None 
         player.save(update_fields=["password"])
         player.tokens.exclude(pk__in=[keep.pk] if keep else []).delete()
         credentials.close_sockets(player)
+        if player.is_staff:
+            record_change(player, "修改自己的密码", player, None, None)
 
 
 @contextmanager

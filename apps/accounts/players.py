@@ -4,14 +4,16 @@ from apps.accounts import nicknames
 from apps.accounts.models import Player
 from apps.accounts.signals import player_created
 from apps.common.limits import Limit
+from apps.common.refusal import Refusal
 from apps.policy.current import policy
+from apps.policy.words import has_refused_word
 
 SIGNUPS = Limit("signups", lambda: policy().signups_per_hour, 3600, "这个网络新注册的人太多了")
 RENAMES = Limit("renames", 20, 3600, "昵称改得太频繁了")
 
 
 def sign_up(nickname: str, address: str) -> Player:
-    nickname = nicknames.clean(nickname)
+    nickname = _chosen(nickname)
     SIGNUPS.spend(address)
     return create_player(nickname)
 
@@ -26,7 +28,14 @@ def create_player(nickname: str, avatar_url: str = "") -> Player:
 
 
 def rename(player: Player, nickname: str) -> None:
-    nickname = nicknames.clean(nickname)
+    nickname = _chosen(nickname)
     RENAMES.spend(player.pk)
     player.nickname = nickname
     player.save(update_fields=["nickname"])
+
+
+def _chosen(nickname: str) -> str:
+    nickname = nicknames.clean(nickname)
+    if has_refused_word(nickname):
+        raise Refusal("bad_nickname", "昵称里有不能用的词，请换一个。", 400)
+    return nickname

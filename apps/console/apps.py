@@ -1,6 +1,12 @@
 from django.apps import AppConfig
+from django.db.models.signals import post_migrate
 
 
 class ConsoleConfig(AppConfig):
     name = "apps.console"
     verbose_name = "后台"
+
+    def ready(self) -> None:
+        from apps.console.roles import offer_roles
+
+        post_migrate.connect(offer_roles, sender=self)  # the last app, so every permission exists by then

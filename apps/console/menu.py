@@ -7,7 +7,14 @@ from django.http import HttpRequest
 
 # Each page's icon. An app's name stands for its pages that are not named.
 _GROUPS = {
-    "玩家与牌局": {"accounts": "group", "history": "playing_cards", "rooms.room": "meeting_room"},
+    "玩家与牌局": {
+        "accounts": "group",
+        "console.complaint": "support_agent",
+        "console.opentable": "table_bar",
+        "history": "playing_cards",
+        "rooms.room": "meeting_room",
+        "console.pair": "group_work",
+    },
     "房卡与账务": {
         "payments.order": "shopping_cart",
         "payments.refund": "currency_exchange",
@@ -15,8 +22,17 @@ _GROUPS = {
         "payments.anomaly": "warning",
         "payments": "fact_check",
         "wallet.entry": "receipt_long",
+        "console.export": "download",
     },
-    "玩法与设置": {"policy": "tune", "rooms.tablekind": "table_restaurant", "wallet.level": "military_tech"},
+    "玩法与设置": {
+        "policy.policy": "tune",
+        "rooms.tablekind": "table_restaurant",
+        "wallet.level": "military_tech",
+        "policy.announcement": "campaign",
+        "policy.maintenance": "construction",
+        "policy.sitedetails": "contact_page",
+        "policy.terms": "gavel",
+    },
     "后台管理": {"console.operator": "badge", "auth.group": "key", "common.change": "history"},
 }
 

@@ -1,4 +1,9 @@
+from django.db import models
+from django.utils import timezone
+
 from apps.accounts.models import Player
+from apps.rooms.models import Room
+from apps.tables.models import Head
 
 
 class Operator(Player):
@@ -8,3 +13,116 @@ class Operator(Player):
         proxy = True
         verbose_name = verbose_name_plural = "运营账号"
         default_permissions = []  # only a superuser manages them
+
+
+class OpenTable(Head):
+    class Meta:
+        proxy = True
+        verbose_name = verbose_name_plural = "在开的牌桌"
+        default_permissions = ["view"]
+        permissions = [("dissolve_table", "解散牌桌")]
+
+    def __str__(self) -> str:
+        return str(self.room)
+
+
+class Complaint(Room):
+    """A room, as support looks into it."""
+
+    class Meta:
+        proxy = True
+        verbose_name = verbose_name_plural = "投诉查询"
+        default_permissions = ["view"]
+
+
+class Day(models.Model):
+    """The figures of one day in Beijing."""
+
+    date = models.DateField("日期", primary_key=True)
+    peak_online = models.IntegerField("最高在线", default=0)
+    peak_tables = models.IntegerField("最多桌数", default=0)
+    hands = models.IntegerField("局数", default=0)
+    new_players = models.IntegerField("新玩家", default=0)
+    returning_players = models.IntegerField("回头玩家", default=0)
+    sales_fen = models.BigIntegerField("净销售额（元）", default=0)
+    cards_spent = models.BigIntegerField("消耗房卡", default=0)
+    tax = models.BigIntegerField("税（金币）", default=0)
+    coins_made = models.BigIntegerField("金币产出", default=0)
+    coins_destroyed = models.BigIntegerField("金币回收", default=0)
+    final = models.BooleanField(default=False)  # counted after its end, and never again
+
+    PLAY = ("peak_online", "peak_tables", "hands", "new_players", "returning_players")
+    MONEY = ("sales_fen", "cards_spent", "tax", "coins_made", "coins_destroyed")
+
+    class Meta:
+        verbose_name = verbose_name_plural = "每日数据"
+        default_permissions = []
+        permissions = [("see_play", "查看每日的人数和局数"), ("see_money", "查看每日的销售额、房卡和金币")]
+
+    def __str__(self) -> str:
+        return str(self.date)
+
+
+class Pair(models.Model):
+    """Two players whom `pairs.py` found suspicious, and what a person made of it."""
+
+    class Verdict(models.TextChoices):
+        OPEN = "open", "待查"
+        INNOCENT = "innocent", "没有问题"
+        HANDLED = "handled", "已处理"
+
+    giver = models.ForeignKey(Player, models.CASCADE, related_name="+", verbose_name="输的一方")
+    taker = models.ForeignKey(Player, models.CASCADE, related_name="+", verbose_name="赢的一方")
+    tables = models.IntegerField("同桌次数")
+    expected = models.FloatField("碰巧应有")
+    hands = models.IntegerField("同桌局数")
+    given = models.BigIntegerField("输过去的金币")
+    returned = models.BigIntegerField("赢回来的金币")
+    found_at = models.DateTimeField("统计时间", auto_now=True)
+    verdict = models.CharField("结论", max_length=10, choices=Verdict, default=Verdict.OPEN)
+    note = models.CharField("说明", max_length=200, blank=True)
+
+    class Meta:
+        verbose_name = verbose_name_plural = "可疑同桌"
+        default_permissions = ["view", "change"]
+        constraints = [models.UniqueConstraint(fields=["giver", "taker"], name="one_row_a_pair")]
+
+    def __str__(self) -> str:
+        return f"{self.giver} → {self.taker}"
+
+
+class Export(models.Model):
+    """A spreadsheet that somebody took away. The file is not kept."""
+
+    class Subject(models.TextChoices):
+        ORDERS = "orders", "订单"
+        ENTRIES = "entries", "流水"
+        PLAYERS = "players", "玩家"
+        DAYS = "days", "每日数据"
+
+    subject = models.CharField("内容", max_length=10, choices=Subject)
+    since = models.DateTimeField("从")
+    until = models.DateTimeField("到")
+    rows = models.IntegerField("行数")
+    operator = models.ForeignKey(Player, models.PROTECT, related_name="+", verbose_name="操作人")
+    created_at = models.DateTimeField("导出时间", auto_now_add=True)
+
+    class Meta:
+        verbose_name = verbose_name_plural = "导出表格"
+        default_permissions = ["view", "add"]
+
+    def __str__(self) -> str:
+        since, until = map(timezone.localtime, (self.since, self.until))
+        return f"{self.get_subject_display()} {since:%Y%m%d}-{until:%Y%m%d}"
+
+
+class OfferedRole(models.Model):
+    """A ready-made role that has been made once. Whatever an operator then does to it stands."""
+
+    name = models.CharField(primary_key=True, max_length=20)
+
+    class Meta:
+        default_permissions = []
+
+    def __str__(self) -> str:
+        return self.name

@@ -38,7 +38,7 @@ class PlayedHand(models.Model):
     ending = models.CharField("结局", max_length=12, choices=Ending)
     counted = models.BooleanField("计入积分")
     stake = models.PositiveIntegerField("底注")
-    tax_percent = models.PositiveSmallIntegerField("抽水（%）")
+    tax_percent = models.PositiveSmallIntegerField("税率（%）")
     ended_at = models.DateTimeField("结束时间", db_index=True)
     record = models.JSONField("牌谱")  # last, so that SQLite reads the other columns without it
 
@@ -71,7 +71,7 @@ class Part(models.Model):
     role = models.CharField("身份", max_length=12, blank=True)
     score = models.IntegerField("得分")
     coins = models.BigIntegerField("金币（税后）")
-    tax = models.BigIntegerField("抽水")
+    tax = models.BigIntegerField("税")
     fled = models.BooleanField("逃跑")
     # Copied from the hand, so that a page of a player's hands is one range of an index.
     room_id = models.BigIntegerField()

@@ -2,7 +2,7 @@ from django.urls import path, re_path
 
 from apps.lobby import api as routes
 from apps.lobby import pages as views
-from apps.lobby import room_page, rules_page, table_page
+from apps.lobby import room_page, rules_page, support_pages, table_page
 
 api = [
     path("me", routes.me),
@@ -22,6 +22,9 @@ pages = [
     path("me", views.me),
     path("r/<str:code>", room_page.room_page),
     re_path(r"^r/(?P<code>[0-9]{6})/qr\.png$", table_page.invitation_qr),
+    path("support", support_pages.support),
+    path("agreement", support_pages.terms, {"part": "agreement", "title": "用户协议"}),
+    path("privacy", support_pages.terms, {"part": "privacy", "title": "隐私政策"}),
     path("rules", rules_page.rules),
     path("rules/<str:game_id>", rules_page.rules),
 ]

@@ -2,11 +2,14 @@ from typing import Any
 
 from django import forms
 from django.contrib import admin
+from django.db.models import Model
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.utils import timezone
 
 from apps.common.admin import AuditedAdmin
-from apps.policy.models import Policy
+from apps.policy.models import Announcement, Policy, SiteDetails, Terms
+from apps.policy.terms import current_terms
 
 # A title, a hint, and how the names of its settings begin.
 _GROUPS = [
@@ -17,8 +20,8 @@ _GROUPS = [
     ("时限", "时间到了，系统替玩家准备或出牌。", ("clock_",)),
     ("逃跑", "按这一局的输赢大小扣分，但不超出上下限。金币场另扣“所扣积分 × 底注”的金币。", ("flee_",)),
     ("机器人", "哪些场补机器人，在“公共场”里逐个设置。", ("bot_",)),
-    ("维护与容量", "停机维护之前，先打开维护模式，等在打的牌局结束。", ("maintenance", "max_open_")),
 ]
+MAINTENANCE_FIELDS = ["maintenance", "max_open_rooms"]  # the console has a page for these
 
 
 class PolicyForm(forms.ModelForm[Policy]):
@@ -34,13 +37,28 @@ class PolicyForm(forms.ModelForm[Policy]):
         return self.cleaned_data | untouched
 
 
-@admin.register(Policy)
-class PolicyAdmin(AuditedAdmin):
-    form = PolicyForm
+class OneRowAdmin(AuditedAdmin):
     warn_unsaved_form = True
 
+    def get_object(self, request: HttpRequest, object_id: str, from_field: str | None = None) -> Any:
+        return self.model.objects.select_for_update().get_or_create(id=1)[0]
+
+    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
+        return redirect(f"admin:{self.opts.app_label}_{self.opts.model_name}_change", 1)
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    def has_delete_permission(self, request: HttpRequest, obj: Model | None = None) -> bool:
+        return False
+
+
+@admin.register(Policy)
+class PolicyAdmin(OneRowAdmin):
+    form = PolicyForm
+
     def get_fieldsets(self, request: HttpRequest, obj: Policy | None = None) -> list[Any]:
-        left = [field.name for field in Policy._meta.fields if not field.primary_key]
+        left = [field.name for field in Policy._meta.fields if field.name not in ("id", *MAINTENANCE_FIELDS)]
         fieldsets = []
         for title, hint, beginnings in [*_GROUPS, ("其他", "", ("",))]:
             if names := [name for name in left if name.startswith(beginnings)]:
@@ -48,14 +66,45 @@ class PolicyAdmin(AuditedAdmin):
                 left = [name for name in left if name not in names]
         return fieldsets
 
-    def get_object(self, request: HttpRequest, object_id: str, from_field: str | None = None) -> Policy:
-        return Policy.objects.select_for_update().get_or_create(id=1)[0]
 
-    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
-        return redirect("admin:policy_policy_change", 1)
+@admin.register(SiteDetails)
+class SiteDetailsAdmin(OneRowAdmin):
+    pass
 
-    def has_add_permission(self, request: HttpRequest) -> bool:
+
+@admin.register(Terms)
+class TermsAdmin(AuditedAdmin):
+    """To edit the terms is to add a version, so what a player accepted can always be read."""
+
+    list_display = ["version", "created_at"]
+    ordering = ["-id"]
+    warn_unsaved_form = True
+
+    def get_changeform_initial_data(self, request: HttpRequest) -> dict[str, str]:
+        terms = current_terms()
+        return {"agreement": terms.agreement, "privacy": terms.privacy}
+
+    def recorded_values(self, row: Terms) -> dict[str, Any]:
+        return {"版本": row.pk}
+
+    def has_change_permission(self, request: HttpRequest, obj: Terms | None = None) -> bool:
         return False
 
-    def has_delete_permission(self, request: HttpRequest, obj: Policy | None = None) -> bool:
-        return False
+    has_delete_permission = has_change_permission
+
+    @admin.display(description="版本")
+    def version(self, terms: Terms) -> str:
+        return str(terms)
+
+
+@admin.register(Announcement)
+class AnnouncementAdmin(AuditedAdmin):
+    list_display = ["text", "standing", "starts_at", "ends_at"]
+    actions = None
+
+    @admin.display(description="状态")
+    def standing(self, announcement: Announcement) -> str:
+        now = timezone.now()
+        if now < announcement.starts_at:
+            return "还没开始"
+        return "正在显示" if now < announcement.ends_at else "已结束"

@@ -1,6 +1,8 @@
+from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
+from django.utils import timezone
 
 
 def _number(
@@ -65,3 +67,96 @@ class Policy(models.Model):
         least, most = self.flee_min_points, self.flee_max_points
         if isinstance(least, int) and isinstance(most, int) and least > most:
             raise ValidationError({"flee_max_points": "上限不能低于下限。"})
+
+
+class Maintenance(Policy):
+    """The settings that stop new play, on a page of their own."""
+
+    class Meta:
+        proxy = True
+        verbose_name = verbose_name_plural = "维护与容量"
+        default_permissions = ["view", "change"]
+
+    def __str__(self) -> str:
+        return "维护与容量"
+
+
+class SiteDetails(models.Model):
+    """The operator's own words: one row."""
+
+    contact = models.TextField(
+        "客服联系方式",
+        max_length=300,
+        blank=True,
+        help_text="微信号、电话、服务时间。玩家在“联系客服”页看到。",
+    )
+    icp_number = models.CharField(
+        "ICP 备案号", max_length=60, blank=True, help_text="显示在首页底部，并链接到工信部的备案系统。"
+    )
+    footer = models.TextField(
+        "页脚的其他文字", max_length=500, blank=True, help_text="公司名称、公安备案号、许可证号等，一行一项。"
+    )
+    refused_words = models.TextField(
+        "昵称里不能有的词",
+        max_length=50_000,
+        blank=True,
+        default="客服\n管理员\n官方\n卖金币\n收金币",
+        help_text="一行一个。不分大小写和全角半角，中间夹了空格或符号也算。已有的昵称不受影响。",
+    )
+
+    class Meta:
+        verbose_name = verbose_name_plural = "客服、备案与禁用词"
+        default_permissions = ["view", "change"]
+        constraints = [models.CheckConstraint(condition=models.Q(id=1), name="one_site_details")]
+
+    def __str__(self) -> str:
+        return "客服、备案与禁用词"
+
+
+class Terms(models.Model):
+    """One version of the user agreement and privacy notice. The newest is in force, and none is edited."""
+
+    agreement = models.TextField("用户协议", max_length=50_000, help_text="纯文字，空一行就是另起一段。")
+    privacy = models.TextField("隐私政策", max_length=50_000)
+    created_at = models.DateTimeField("发布时间", auto_now_add=True)
+
+    class Meta:
+        verbose_name = verbose_name_plural = "协议与隐私政策"
+        default_permissions = ["view", "add"]
+
+    def __str__(self) -> str:
+        return f"第 {self.pk} 版"
+
+
+class Acceptance(models.Model):
+    player = models.OneToOneField(
+        settings.AUTH_USER_MODEL, models.CASCADE, primary_key=True, related_name="acceptance"
+    )
+    terms = models.ForeignKey(Terms, models.PROTECT, related_name="+")
+    at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        default_permissions = []
+
+    def __str__(self) -> str:
+        return f"第 {self.terms_id} 版，{timezone.localtime(self.at):%Y-%m-%d %H:%M:%S}"
+
+
+class Announcement(models.Model):
+    text = models.TextField("内容", max_length=200, help_text="显示在大厅的最上面，最多 200 字。")
+    starts_at = models.DateTimeField("开始", default=timezone.now)
+    ends_at = models.DateTimeField("结束")
+
+    class Meta:
+        verbose_name = verbose_name_plural = "公告"
+        ordering = ["-starts_at"]
+        constraints = [
+            models.CheckConstraint(
+                condition=models.Q(ends_at__gt=models.F("starts_at")),
+                name="announcement_ends_after_it_starts",
+                violation_error_message="结束时间要晚于开始时间。",
+            )
+        ]
+
+    def __str__(self) -> str:
+        return self.text[:30]

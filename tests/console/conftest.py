@@ -1,8 +1,11 @@
 import pytest
-from django.contrib.auth.models import Permission
+from django.contrib.auth.models import Group, Permission
 
 from apps.accounts.models import Player
+from apps.console.models import OfferedRole
+from apps.console.roles import offer_roles
 from tests.console.desk import Desk
+from tests.tables.conftest import four  # noqa: F401 (a fixture)
 
 
 @pytest.fixture
@@ -20,6 +23,20 @@ def clerk(db):
         operator.user_permissions.set(
             permissions.filter(codename__in=codenames) if codenames else permissions
         )
+        return Desk(operator)
+
+    return hire
+
+
+@pytest.fixture
+def in_role(db):
+    """An operator with one ready-made role: `in_role("客服")`."""
+    OfferedRole.objects.all().delete()  # a test that empties the tables keeps these, but not the roles
+    offer_roles()
+
+    def hire(name):
+        operator = Player.objects.create(username=name, nickname=name, is_staff=True)
+        operator.groups.add(Group.objects.get(name=name))
         return Desk(operator)
 
     return hire

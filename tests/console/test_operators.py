@@ -15,15 +15,15 @@ def sign_in(client, username, password):
 
 def test_a_new_operator_can_do_what_their_role_allows_and_no_more(boss, client):
     boss.submit(
-        "/admin/auth/group/add/", name="客服", permissions=Permission.objects.get(codename="view_player").pk
+        "/admin/auth/group/add/", name="前台", permissions=Permission.objects.get(codename="view_player").pk
     )
-    role = Group.objects.get().pk
+    role = Group.objects.get(name="前台").pk
     boss.submit(f"{OPERATORS}add/", username="li", nickname="小李", new_password="horse battery", groups=role)
     assert sign_in(client, "Li", "horse battery").url == "/admin/"
     menu = client.get("/admin/").context["sidebar_navigation"]
     assert [item["title"] for group in menu for item in group["items"]] == ["玩家"]
     assert client.get("/admin/policy/policy/1/change/").status_code == 403
-    assert Change.objects.earliest("id").after == {"name": "客服", "permissions": ["查看玩家"]}
+    assert Change.objects.earliest("id").after == {"name": "前台", "permissions": ["查看玩家"]}
 
 
 @pytest.mark.parametrize(
@@ -88,3 +88,13 @@ def test_guessing_an_operators_password_is_limited(boss, client):
     for _ in range(10):
         assert "用户名或密码不对" in words_of(sign_in(client, "boss", "a guess"))
     assert "次数太多" in words_of(sign_in(client, "boss", "a long password"))
+
+
+def test_changing_ones_own_password_is_recorded_wherever_it_is_done(boss, api_for):
+    new = {"new_password1": "horse battery", "new_password2": "horse battery"}
+    for old in ("a wrong one", "a long password"):
+        boss.submit("/admin/password_change/", old_password=old, **new)
+    assert boss.get("/admin/").status_code == 200
+    again = {"old_password": "horse battery", "password": "battery staple"}
+    api_for(boss.operator).post("/api/v1/auth/password", again)
+    assert list(Change.objects.values_list("action", "after")) == [("修改自己的密码", {})] * 2

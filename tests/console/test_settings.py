@@ -2,7 +2,7 @@ import pytest
 
 from apps.common.models import Change
 from apps.policy.current import policy
-from apps.policy.models import Policy
+from apps.policy.models import Announcement, Policy, Terms
 from apps.wallet.levels import level_of
 from apps.wallet.models import Level
 from tests.console.desk import words_of
@@ -15,10 +15,9 @@ def level_page(threshold, action="change"):
     return f"/admin/wallet/level/{Level.objects.get(threshold=threshold).pk}/{action}/"
 
 
-def test_every_setting_is_on_the_page(boss, set_policy):
-    set_policy(maintenance=True)  # a box that is not ticked is not sent
+def test_every_setting_is_on_a_page(boss):
     assert boss.get("/admin/policy/policy/").url == POLICY
-    page = boss.get(POLICY).text
+    page = boss.get(POLICY).text + boss.get("/admin/policy/maintenance/", follow=True).text
     assert [field.name for field in Policy._meta.fields if f'name="{field.name}"' not in page] == ["id"]
 
 
@@ -38,8 +37,8 @@ def test_a_page_left_open_does_not_undo_a_later_change(boss, set_policy):
 
 def test_a_switch_goes_on_and_off(boss):
     for ticked in ("on", None):
-        boss.submit(POLICY, maintenance=ticked)
-        assert policy().maintenance is bool(ticked)
+        boss.submit(POLICY, shop_hidden_on_ios=ticked)
+        assert policy().shop_hidden_on_ios is bool(ticked)
 
 
 @pytest.mark.parametrize(
@@ -78,3 +77,18 @@ def test_levels_come_and_go_on_the_record_but_the_lowest_stays(boss):
     values = {"name": "学徒", "threshold": 5}
     trail = Change.objects.order_by("id").values_list("action", "before", "after")
     assert list(trail) == [("新增", {}, values), ("删除", values, {})]
+
+
+def test_editing_the_terms_makes_a_new_version_and_leaves_the_old(boss):
+    first = Terms.objects.get()
+    assert "严禁利用本服务赌博" in boss.get("/admin/policy/terms/add/").text
+    boss.submit("/admin/policy/terms/add/", agreement="新的协议", privacy="新的政策")
+    assert "新的协议" in boss.get("/agreement").text
+    assert boss.post(f"/admin/policy/terms/{first.pk}/change/", {"agreement": "改"}).status_code == 403
+
+
+def test_an_announcement_must_end_after_it_starts(boss):
+    filled = {"text": "今晚维护", "ends_at_0": "2020-01-01", "ends_at_1": "08:00"}
+    assert "要晚于开始时间" in words_of(boss.submit("/admin/policy/announcement/add/", **filled))
+    boss.submit("/admin/policy/announcement/add/", **filled | {"ends_at_0": "2999-01-01"})
+    assert Announcement.objects.get().text == "今晚维护"

@@ -9,6 +9,8 @@ from apps.accounts.models import Player, WeChatUser
 from apps.accounts.signals import wechat_linked
 from apps.accounts.wechat.client import Profile
 from apps.common.refusal import Refusal
+from apps.policy import terms
+from apps.policy.words import has_refused_word
 
 _NAMELESS = "微信用户"
 
@@ -30,6 +32,7 @@ def _account_for(profile: Profile, current: Player | None) -> Player:
     player = _return_to(link.player, current) if link else _link(profile, current)
     player.avatar_url = _avatar(profile.avatar_url)
     player.save(update_fields=["avatar_url"])
+    terms.accept(player.pk, terms.current_terms())  # they stand beside a visitor's WeChat button
     return player
 
 
@@ -62,7 +65,7 @@ def _nickname(theirs: str) -> str:
         with suppress(Refusal):
             nicknames.clean(kept + sign)
             kept += sign
-    return kept or _NAMELESS
+    return kept if kept and not has_refused_word(kept) else _NAMELESS
 
 
 def _avatar(address: str) -> str:

@@ -1,7 +1,8 @@
 """Values as the admin's tables show them."""
 
-from datetime import datetime
+from datetime import date, datetime
 
+from django.core.exceptions import ValidationError
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.html import format_html
@@ -19,3 +20,9 @@ def link(text: object, page: str, *args: object, **query: object) -> str:
 def as_id(text: str) -> int | None:
     """The id that an operator typed into a search box, if it is one."""
     return int(text) if text.isdecimal() and len(text) < 19 else None
+
+
+def check_year(day: date) -> None:
+    """Dates near the calendar's ends overflow when a day or a time zone is added."""
+    if not 2000 <= day.year <= 2999:
+        raise ValidationError("请核对年份。")

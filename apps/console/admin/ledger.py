@@ -21,6 +21,13 @@ def cause(transfer: Transfer) -> str:
     return transfer.note
 
 
+def holder_of(entry: Entry) -> str:
+    if entry.player is None:
+        return entry.get_account_display()
+    name = f"{entry.player}的预留" if entry.account == Account.RESERVED else entry.player
+    return link(name, "accounts_player_change", entry.player_id)
+
+
 @admin.register(Entry)
 class EntryAdmin(ReadOnlyAdmin):
     list_display = ["time", "holder", "kind", "unit", "change", "balance", "origin"]
@@ -53,10 +60,7 @@ class EntryAdmin(ReadOnlyAdmin):
 
     @admin.display(description="账户")
     def holder(self, entry: Entry) -> str:
-        if entry.player is None:
-            return entry.get_account_display()
-        name = f"{entry.player}的预留" if entry.account == Account.RESERVED else entry.player
-        return link(name, "accounts_player_change", entry.player_id)
+        return holder_of(entry)
 
     @admin.display(description="类型")
     def kind(self, entry: Entry) -> str:

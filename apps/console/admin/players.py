@@ -33,7 +33,7 @@ class PlayerAdmin(ReadOnlyAdmin):
     ordering = ["-id"]
     search_fields = ["nickname"]
     search_help_text = "玩家 ID、昵称或用户名"
-    fields = [("id", "nickname"), ("username", "standing"), ("created_at", "last_login")]
+    fields = [("id", "nickname"), ("username", "standing"), ("created_at", "last_login"), "accepted"]
     actions_detail = ["adjust", "ban", "unban"]
     change_form_outer_after_template = "console/player_overview.html"
 
@@ -64,6 +64,10 @@ class PlayerAdmin(ReadOnlyAdmin):
     @admin.display(description="房卡", ordering="wallet__cards")
     def cards(self, player: Player) -> int:
         return _wallet(player).cards
+
+    @admin.display(description="同意的协议")
+    def accepted(self, player: Player) -> str:
+        return str(getattr(player, "acceptance", "没有记录"))
 
     @admin.display(description="状态")
     def standing(self, player: Player) -> str:

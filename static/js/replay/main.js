@@ -46,7 +46,7 @@ function chooseViewpoint(viewer) {
 function start(game) {
   const viewer = createViewer(replay, game);
   find("#viewpoint").addEventListener("click", () => chooseViewpoint(viewer));
-  find("#result").addEventListener("click", () => openResult(replay));
+  find("#result").addEventListener("click", () => openResult(replay, find("#stage").dataset.support));
   offerProof(find("#proof"), replay, find("#stage").dataset.download);
   if (document.querySelector("#review")) {
     offerReview(find("#review"), replay, viewer);

@@ -4,8 +4,11 @@ import { openSheet } from "../common/sheet.js";
 import { signed } from "../table/seating.js";
 import { score } from "../table/sheets/parts.js";
 
-/** @param {import("./types.js").Replay} replay */
-export function openResult({ result }) {
+/**
+ * @param {import("./types.js").Replay} replay
+ * @param {string | undefined} support where a participant can complain of this hand
+ */
+export function openResult({ result }, support) {
   const seats = result.names.map((name, seat) => {
     const coins = result.coins.length > 0 && `金币 ${signed(result.coins[seat])}`;
     const tax = result.taxes[seat] > 0 && `已扣税 ${result.taxes[seat]}`;
@@ -31,6 +34,7 @@ export function openResult({ result }) {
           result.arithmetic.map((line) => el("p", {}, line)),
         ),
       el("ul", { class: "list replay-scores", tabindex: 0, "aria-label": "各家得分" }, seats, exhibits),
+      support !== undefined && el("a", { class: "link", href: support }, "这一局有问题？联系客服"),
     ],
   });
 }

@@ -1,0 +1,25 @@
+from apps.common.jobs import job
+from apps.console import days, pairs
+from apps.console.models import Pair
+
+
+@job("slow", every=60)
+def note_peak() -> None:
+    days.note_peak()
+
+
+@job("slow", every=600)
+def roll_up_days() -> None:
+    days.roll_up()
+
+
+@job("slow", every=3600)
+def look_for_pairs() -> None:
+    """The search computes, so it gets a process, but only when there is something to do."""
+    if pairs.recent_hands().exists() or Pair.objects.filter(verdict=Pair.Verdict.OPEN).exists():
+        list_pairs.later()
+
+
+@job("reviews", expires=3600)
+def list_pairs() -> None:
+    pairs.refresh()
