@@ -26,7 +26,7 @@ def record_change(
     return Change.objects.create(
         operator=operator,
         action=action,
-        target_model=model_label(type(target)),
+        target_model=model_label(target._meta.model),
         target_id=str(target.pk),
         target_name=str(target)[:200],
         before=dict(before or {}),

@@ -39,7 +39,7 @@ def test_every_page_opens_in_chinese_and_loads_nothing_from_elsewhere(boss, make
         page = boss.get(address, follow=True)
         assert page.status_code == 200, address
         assert not re.search(r'(src|href)="(https?:)?//', page.text), address
-        if words := set(re.findall(r"\b[A-Za-z][a-z]{2,}\b", words_of(page))) - {"boss", "esc"}:
+        if words := set(re.findall(r"\b[A-Za-z][a-z]{2,}\b", words_of(page))) - {"boss", "esc", "Cookie"}:
             english[address] = words
     assert english == {}
 

@@ -120,6 +120,10 @@ class GroupAdmin(SuperusersAdmin):
     def recorded_values(self, row: Group) -> dict[str, Any]:
         return {"name": row.name, "permissions": sorted(map(wording, row.permissions.all()))}
 
+    def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
+        """Django would list each link to a permission or an account, in English."""
+        return [str(role) for role in objs], {}, set(), []
+
     def formfield_for_manytomany(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> Any:
         labels = grantable(request)
         field = forms.ModelMultipleChoiceField(
