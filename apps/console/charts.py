@@ -1,11 +1,13 @@
 """A bar for each day, measured in percentages of the drawing."""
 
 from collections.abc import Sequence
+from decimal import Decimal
 from typing import Any
 
 from apps.console.days import figure_of, label_of
 from apps.console.models import Day
 
+_NOTHING = Decimal(0)
 _HINTS = {
     "peak_online": "每分钟数一次",
     "peak_tables": "每分钟数一次",
@@ -21,14 +23,14 @@ _HINTS = {
 
 
 def chart(days: Sequence[Day], name: str) -> dict[str, Any]:
-    figures = [figure_of(day, name) for day in days]
-    top, bottom = max(0, *figures), min(0, *figures)
+    figures = [Decimal(figure_of(day, name)) for day in days]
+    top, bottom = max([_NOTHING, *figures]), min([_NOTHING, *figures])
     scale, step = 100 / float(top - bottom or 1), 100 / len(days)
     zero = float(top) * scale if top or bottom else 100
     bars = [
         {
             "x": f"{(place + 0.12) * step:.2f}%",
-            "y": f"{zero - float(max(figure, 0)) * scale:.2f}%",
+            "y": f"{zero - float(max(figure, _NOTHING)) * scale:.2f}%",
             "height": f"{float(abs(figure)) * scale:.2f}%",
             "date": day.date,
             "figure": f"{figure:,}",

@@ -34,8 +34,8 @@ def terms(request: HttpRequest, part: str, title: str) -> HttpResponse:
 
 def _subject(player: Player, query: QueryDict) -> tuple[list[str], str]:
     """What support needs to find the player's own order, hand or match, and the way back to it."""
-    asked = {name: text for name, text in query.dict().items() if text.isprintable() and len(text) <= 40}
-    number, hand_id, room_id = (asked.get(name, "") for name in ("order", "hand", "match"))
+    texts = (query.get(name, "") for name in ("order", "hand", "match"))
+    number, hand_id, room_id = (text if text.isprintable() and len(text) <= 40 else "" for text in texts)
     if number and Order.objects.filter(player=player, number=number).exists():
         return [f"订单号：{number}"], f"/orders/{number}"
     if hand_id and (part := Part.objects.filter(player=player, hand_id=hand_id).first()):
