@@ -28,6 +28,7 @@ def test_the_example_filled_in_passes_the_deploy_check(tmp_path):
     account = wechat.simulated(tmp_path, "v3", signs_in=True)
     World.kept_in(tmp_path, account, "")  # makes the key files
     filled = {name: value for field, name in wechat.CREDENTIALS.items() if (value := getattr(account, field))}
+    filled["WECHAT_APP_SECRET"] = secrets.token_hex(16)  # the simulator's is not of WeChat's form
     env = example(**required(), **filled, WECHAT_MP_VERIFY="MP_verify_AbC123.txt")
     done = paizhuo(tmp_path, env, "check", "--deploy", "--fail-level=DEBUG")
     assert done.returncode == 0, done.stderr
