@@ -9,8 +9,8 @@ from django.http import HttpRequest, HttpResponse
 from django.utils.http import url_has_allowed_host_and_scheme
 from rest_framework.request import Request
 
-from apps.accounts import bans
-from apps.accounts.models import Player
+from apps.accounts import bans, credentials
+from apps.accounts.models import Player, Token
 from apps.common.errors import refusal_for
 
 
@@ -32,6 +32,13 @@ def player_of(request: HttpRequest | Request) -> Player:
     if not isinstance(request.user, Player):
         raise refusal_for(401)
     return request.user
+
+
+def credentials_of(request: HttpRequest | Request) -> set[str]:
+    """The sign-ins that a request comes with: its session, its token, or both."""
+    token = getattr(request, "auth", None)
+    by_token = {token.credential} if isinstance(token, Token) else set()
+    return by_token | {credentials.session_credential(request.session)}
 
 
 def local_path(address: str | None, otherwise: str = "/") -> str:

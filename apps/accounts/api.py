@@ -13,12 +13,15 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from apps.accounts import bans, credentials, passwords, players
-from apps.accounts.access import player_of
+from apps.accounts.access import credentials_of, player_of
 from apps.accounts.models import Player, Token
 from apps.common.addresses import client_address
 from apps.common.api import validated
+from apps.common.limits import Limit
 from apps.policy import terms
 from apps.policy.models import Terms
+
+_SIGN_INS = Limit("sign-ins", 120, 3600, "登录得太频繁了")  # each leaves a token or a session behind
 
 
 class TextField(serializers.CharField):
@@ -38,7 +41,11 @@ class NicknameSerializer(serializers.Serializer[None]):
     nickname = TextField()
 
 
-class GuestSerializer(NicknameSerializer):
+class SigningInSerializer(serializers.Serializer[None]):
+    token = serializers.BooleanField(default=True, help_text="False for a browser, which has the session.")
+
+
+class GuestSerializer(NicknameSerializer, SigningInSerializer):
     resume = serializers.BooleanField(default=False, help_text="Keep the session's player, if it has one.")
     terms = serializers.PrimaryKeyRelatedField(
         queryset=Terms.objects.all(),
@@ -48,9 +55,13 @@ class GuestSerializer(NicknameSerializer):
     )
 
 
-class LoginSerializer(serializers.Serializer[None]):
+class PasswordSerializer(serializers.Serializer[None]):
     username = TextField()
     password = TextField()
+
+
+class LoginSerializer(PasswordSerializer, SigningInSerializer):
+    pass
 
 
 class PasswordChangeSerializer(serializers.Serializer[None]):
@@ -59,7 +70,7 @@ class PasswordChangeSerializer(serializers.Serializer[None]):
 
 
 class TokenSerializer(serializers.Serializer[None]):
-    token = serializers.CharField()
+    token = serializers.CharField(allow_null=True)
 
 
 @extend_schema(request=GuestSerializer, responses=TokenSerializer)
@@ -71,11 +82,12 @@ def guest(request: Request) -> Response:
     bans.refuse_banned_session(request.session)
     current = auth.get_user(request._request) if form["resume"] else None
     if isinstance(current, Player):
-        return _signed_in(request, current)
+        _SIGN_INS.spend(current.pk)
+        return _signed_in(request, current, form["token"])
     player = players.sign_up(form["nickname"], client_address(request))
     if "terms" in form:
         terms.accept(player.pk, form["terms"])
-    return _signed_in(request, player)
+    return _signed_in(request, player, form["token"])
 
 
 @extend_schema(request=LoginSerializer, responses=TokenSerializer)
@@ -84,7 +96,9 @@ def guest(request: Request) -> Response:
 @permission_classes([])
 def login(request: Request) -> Response:
     form = validated(LoginSerializer, request)
-    return _signed_in(request, passwords.sign_in(form["username"], form["password"], client_address(request)))
+    player = passwords.sign_in(form["username"], form["password"], client_address(request))
+    _SIGN_INS.spend(player.pk)
+    return _signed_in(request, player, form["token"])
 
 
 @extend_schema(request=None, responses={204: None})
@@ -105,10 +119,10 @@ def nickname(request: Request) -> Response:
     return Response({"nickname": player.nickname})
 
 
-@extend_schema(request=LoginSerializer, responses={204: None})
+@extend_schema(request=PasswordSerializer, responses={204: None})
 @api_view(["POST"])
 def register(request: Request) -> Response:
-    passwords.add(player_of(request), **validated(LoginSerializer, request))
+    passwords.add(player_of(request), **validated(PasswordSerializer, request))
     _keep_session(request)
     return Response(status=204)
 
@@ -117,17 +131,17 @@ def register(request: Request) -> Response:
 @api_view(["POST"])
 def password(request: Request) -> Response:
     form = validated(PasswordChangeSerializer, request)
-    token = request.auth if isinstance(request.auth, Token) else None
+    keep = credentials_of(request)
     passwords.change(
-        player_of(request), form["old_password"], form["password"], client_address(request), token
+        player_of(request), form["old_password"], form["password"], client_address(request), keep
     )
     _keep_session(request)
     return Response(status=204)
 
 
-def _signed_in(request: Request, player: Player) -> Response:
+def _signed_in(request: Request, player: Player, with_token: bool) -> Response:
     auth.login(request._request, player)
-    return Response({"token": credentials.issue_token(player)})
+    return Response({"token": credentials.issue_token(player) if with_token else None})
 
 
 def _has_session(request: Request) -> bool:

@@ -26,7 +26,11 @@ def find_token(secret: str) -> Token | None:
 
 
 def session_credential(session: SessionBase) -> str:
-    return f"session:{_digest(session.session_key or '')[:32]}"
+    return credential_of(session.session_key or "")
+
+
+def credential_of(session_key: str) -> str:
+    return f"session:{_digest(session_key)[:32]}"
 
 
 @transaction.atomic

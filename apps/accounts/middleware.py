@@ -5,7 +5,7 @@ from django.middleware.csrf import get_token
 from django.utils import timezone
 from django.utils.deprecation import MiddlewareMixin
 
-OPERATOR_SESSION_SECONDS = 12 * 3600  # it can move money, and has a password to come back with
+from apps.accounts.sign_ins import OPERATOR_SESSION_SECONDS
 
 
 class StaySignedInMiddleware(MiddlewareMixin):

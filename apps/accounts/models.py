@@ -1,3 +1,4 @@
+import hashlib
 from typing import ClassVar
 
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
@@ -26,6 +27,7 @@ class Player(AbstractBaseUser, PermissionsMixin):
     created_at = models.DateTimeField("注册时间", auto_now_add=True)
     banned_at = models.DateTimeField("封禁时间", null=True, blank=True)
     ban_reason = models.CharField("封禁原因", max_length=200, blank=True)
+    closed_at = models.DateTimeField("注销时间", null=True, blank=True)
     merged_into = models.ForeignKey(
         "self", models.PROTECT, null=True, blank=True, related_name="+", verbose_name="已并入"
     )
@@ -66,6 +68,18 @@ class Token(models.Model):
         return f"token:{self.pk}"
 
 
+class Browser(models.Model):
+    """Whose a session is, which Django's own table cannot be asked."""
+
+    session = models.OneToOneField("sessions.Session", models.CASCADE, primary_key=True, related_name="+")
+    player = models.ForeignKey(Player, models.CASCADE, related_name="browsers")
+    device = models.CharField(max_length=32)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return f"browser of player {self.player_id}"
+
+
 class Revocation(models.Model):
     """Word to the servers that sockets opened with this credential must close."""
 
@@ -86,6 +100,20 @@ class WeChatUser(models.Model):
 
     def __str__(self) -> str:
         return f"WeChat of player {self.pk}"
+
+    @property
+    def digest(self) -> str:
+        return hashlib.sha256(self.openid.encode()).hexdigest()[:32]
+
+
+class FormerWeChat(models.Model):
+    """Enough of a closed account's WeChat to know it again, so that it is not welcomed twice."""
+
+    player = models.OneToOneField(Player, models.CASCADE, primary_key=True, related_name="+")
+    digest = models.CharField(max_length=32, db_index=True)
+
+    def __str__(self) -> str:
+        return f"former WeChat of player {self.pk}"
 
 
 class WeChatTicket(models.Model):

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 
 from django.contrib.auth.hashers import make_password
@@ -12,8 +12,8 @@ from django.db import IntegrityError, transaction
 from django.db.models import Value
 from django.db.models.functions import Lower
 
-from apps.accounts import bans, credentials
-from apps.accounts.models import Player, Token
+from apps.accounts import bans, sign_ins
+from apps.accounts.models import Player
 from apps.common.limits import Limit
 from apps.common.refusal import Refusal
 from apps.common.trail import record_change
@@ -61,18 +61,21 @@ def add(player: Player, username: str, password: str) -> None:
     player.username, player.password = username, hashed
 
 
-def change(player: Player, old: str, new: str, address: str, keep: Token | None = None) -> None:
-    """Also ends the player's other sign-ins: Django ties each session to the password."""
-    _validate(new)
+def confirm(player: Player, password: str, address: str) -> None:
     with _attempt(_normal(player.username or str(player)), address):
-        if not _matches(player, old):
+        if not _matches(player, password):
             raise Refusal("wrong_password", "原来的密码不对。", 400)
+
+
+def change(player: Player, old: str, new: str, address: str, keep: Collection[str] = ()) -> None:
+    """Also ends the player's sign-ins, but for the credentials in `keep`."""
+    _validate(new)
+    confirm(player, old, address)
     CHANGES.spend(player.pk)
     player.set_password(new)
     with transaction.atomic():
         player.save(update_fields=["password"])
-        player.tokens.exclude(pk__in=[keep.pk] if keep else []).delete()
-        credentials.close_sockets(player)
+        sign_ins.end_all(player, keep)
         if player.is_staff:
             record_change(player, "修改自己的密码", player, None, None)
 

@@ -6,7 +6,7 @@ from django.core import signing
 from django.db import transaction
 from django.utils.crypto import salted_hmac
 
-from apps.accounts import bans, credentials, merging
+from apps.accounts import bans, merging, sign_ins
 from apps.accounts.models import Player
 from apps.common.refusal import Refusal
 
@@ -39,8 +39,7 @@ def restore(token: str) -> Player:
     player.username = None
     player.set_unusable_password()  # a new one each time, which spends the link
     player.save(update_fields=["username", "password"])
-    player.tokens.all().delete()
-    credentials.close_sockets(player)
+    sign_ins.end_all(player)
     return player
 
 

@@ -1,7 +1,9 @@
-"""Each is sent inside the transaction, so a receiver that raises a Refusal undoes the whole change."""
+"""A change's is sent inside the transaction, so a receiver that raises a Refusal undoes the whole change."""
 
 from django.dispatch import Signal
 
 player_created = Signal()  # player
 wechat_linked = Signal()  # player
 players_merging = Signal()  # source, target: what `source` owns is to move to `target`
+player_closing = Signal()  # player
+player_exporting = Signal()  # player: a receiver returns its `exporting.Files`

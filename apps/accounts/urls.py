@@ -2,6 +2,7 @@ from django.urls import path
 
 from apps.accounts import api as routes
 from apps.accounts import pages as views
+from apps.accounts import privacy_api as privacy
 from apps.accounts.wechat import client, sharing
 from apps.accounts.wechat import pages as wechat
 
@@ -12,6 +13,11 @@ api = [
     path("auth/nickname", routes.nickname),
     path("auth/register", routes.register),
     path("auth/password", routes.password),
+    path("auth/sign-ins", privacy.my_sign_ins),
+    path("auth/sign-ins/end-others", privacy.end_other_sign_ins),
+    path("auth/sign-ins/<str:sign_in_id>/end", privacy.end_sign_in),
+    path("me/data", privacy.my_data),
+    path("me/close", privacy.close_account),
     path("wechat/share", sharing.share_config),
 ]
 pages = [

@@ -1,10 +1,14 @@
 from typing import Any
 
+from django.contrib import admin
 from django.core.exceptions import ValidationError
+from django.http import HttpRequest, HttpResponse
 from unfold.forms import AuthenticationForm
 
-from apps.accounts import passwords
+from apps.accounts import passwords, sign_ins
+from apps.accounts.access import credentials_of, player_of
 from apps.common.addresses import client_address
+from apps.common.limits import TooMany
 from apps.common.refusal import Refusal
 
 
@@ -19,3 +23,20 @@ class LoginForm(AuthenticationForm):  # type: ignore[misc]
                 raise ValidationError(refusal.message) from None
             self.confirm_login_allowed(self.user_cache)
         return self.cleaned_data
+
+
+def password_change(request: HttpRequest) -> HttpResponse:
+    """The admin's own page, where the old password could otherwise be guessed at without limit."""
+    operator = player_of(request)
+    if request.method == "POST":
+        try:
+            passwords.confirm(operator, request.POST.get("old_password", ""), client_address(request))
+        except TooMany:
+            raise
+        except Refusal:
+            pass  # the form says so
+    response = admin.site.password_change(request)
+    if response.status_code == 302:  # changed, and this session has a new key
+        sign_ins.note_browser(request, operator)
+        sign_ins.end_all(operator, keep=credentials_of(request))
+    return response

@@ -4,7 +4,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_safe
 
-from apps.accounts.access import player_of, player_required
+from apps.accounts import sign_ins
+from apps.accounts.access import credentials_of, player_of, player_required
 from apps.accounts.models import Player
 from apps.accounts.pages import welcome
 from apps.bots.choice import LEVELS
@@ -64,7 +65,9 @@ def join(request: HttpRequest) -> HttpResponse:
 @require_safe
 @player_required
 def me(request: HttpRequest) -> HttpResponse:
-    return render(request, "lobby/me.html", {**_standing(player_of(request)), "levels": all_levels()})
+    player = player_of(request)
+    context = {"levels": all_levels(), "sign_ins": sign_ins.all_of(player, credentials_of(request))}
+    return render(request, "lobby/me.html", _standing(player) | context)
 
 
 def _standing(player: Player) -> dict[str, object]:

@@ -10,6 +10,7 @@ from rest_framework.renderers import JSONRenderer
 from rest_framework.request import Request
 from rest_framework.views import APIView
 
+from apps.common.intake import was_cut_off
 from apps.payments import crediting
 from apps.payments.gateways.base import NotFromWeChat, TradeState
 from apps.payments.gateways.current import gateway
@@ -23,6 +24,7 @@ LARGEST_BODY = 64 * 1024  # a real one has about 1,000 bytes
 class NotificationView(APIView):
     authentication_classes = []
     permission_classes = []
+    words_its_own_refusals = True
     api: ClassVar[str]
 
     def reply(self, status: int, message: str) -> HttpResponse:
@@ -45,7 +47,7 @@ class NotificationView(APIView):
         if (current := gateway(self.api)) is None:
             return 403, "not configured"
         body = request._request.read(LARGEST_BODY + 1)
-        if len(body) > LARGEST_BODY:
+        if len(body) > LARGEST_BODY or was_cut_off(request._request):
             return 413, "too large"
         try:
             trade = current.read_notification(request._request.headers, body)

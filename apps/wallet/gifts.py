@@ -1,11 +1,9 @@
 """What a new player is given, and who may be given anything."""
 
-import hashlib
-
 from django.conf import settings
 from django.dispatch import receiver
 
-from apps.accounts.models import Player, WeChatUser
+from apps.accounts.models import FormerWeChat, Player, WeChatUser
 from apps.accounts.signals import player_created, wechat_linked
 from apps.policy.current import policy
 from apps.wallet.ledger import between, post
@@ -18,20 +16,25 @@ def recipient(player: Player) -> str | None:
     Where there is WeChat sign-in they go by the WeChat, so that new nicknames mint nothing.
     """
     if not settings.WECHAT.signs_in:
-        return _own_name(player)
-    openid = WeChatUser.objects.filter(player=player).values_list("openid", flat=True).first()
-    return openid and f"wechat:{hashlib.sha256(openid.encode()).hexdigest()[:32]}"
+        return _own_name(player.pk)
+    link = WeChatUser.objects.filter(player=player).first()
+    return f"wechat:{link.digest}" if link else None
 
 
-def _own_name(player: Player) -> str:
-    return f"player:{player.pk}"
+def _own_name(player_id: int) -> str:
+    return f"player:{player_id}"
+
+
+def _was_welcomed(player: Player, name: str) -> bool:
+    """Also before there was WeChat sign-in, in this account or in one that has been closed."""
+    closed = FormerWeChat.objects.filter(digest=name.removeprefix("wechat:")).values_list("pk", flat=True)
+    names = [name, *map(_own_name, [player.pk, *closed])]
+    return Transfer.objects.filter(kind=Kind.WELCOME, key__in=names).exists()
 
 
 @receiver([player_created, wechat_linked])
 def welcome(player: Player, **_: object) -> None:
-    if (name := recipient(player)) is None:
-        return
-    if Transfer.objects.filter(kind=Kind.WELCOME, key__in=[name, _own_name(player)]).exists():
+    if (name := recipient(player)) is None or _was_welcomed(player, name):
         return
     legs = [
         *between(Account.GIFTS, player.pk, Unit.COINS, policy().welcome_coins),

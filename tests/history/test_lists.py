@@ -107,7 +107,7 @@ def test_a_strangers_match_looks_like_a_room_that_never_played(me, client):
 @pytest.mark.parametrize(
     ("route", "code"),
     [
-        ("history/hands?game=%00", "unknown_game"),
+        ("history/hands?game=%01", "unknown_game"),
         ("history/statistics?game=chess", "unknown_game"),
         ("history/matches?before=1", "bad_page"),
         (f"history/hands?before={'9' * 30}-1", "bad_page"),

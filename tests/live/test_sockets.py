@@ -37,6 +37,17 @@ def test_only_a_seated_player_on_our_own_page_gets_past_the_handshake(site):
             first_frame(site, room, **headers)
 
 
+def test_a_player_who_is_refused_again_and_again_is_told_to_wait_yet_gets_to_their_own_table(site):
+    guest = site.guest()
+    code, statuses = guest.open_room(), []
+    for _ in range(121):
+        with pytest.raises(InvalidStatus) as refusal:
+            first_frame(site, "000000", Authorization=f"Bearer {guest.token}")
+        statuses.append(refusal.value.response.status_code)
+    assert statuses == [403] * 120 + [429]
+    assert first_frame(site, code, Authorization=f"Bearer {guest.token}")["seat"] == 0
+
+
 def test_a_second_tab_shows_the_same_seat_and_the_first_ones_late_close_changes_nothing(site):
     seats = seat_room(site)
     start_hand(seats)

@@ -7,7 +7,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from unfold.decorators import action
 
-from apps.accounts import bans
+from apps.accounts import bans, merging, sign_ins
 from apps.accounts.access import player_of
 from apps.accounts.models import Player
 from apps.common.admin import ReadOnlyAdmin, ReasonForm, record_change
@@ -34,7 +34,7 @@ class PlayerAdmin(ReadOnlyAdmin):
     search_fields = ["nickname"]
     search_help_text = "玩家 ID、昵称或用户名"
     fields = [("id", "nickname"), ("username", "standing"), ("created_at", "last_login"), "accepted"]
-    actions_detail = ["adjust", "ban", "unban"]
+    actions_detail = ["adjust", "ban", "unban", "sign_out"]
     change_form_outer_after_template = "console/player_overview.html"
 
     def get_search_results(self, request: HttpRequest, queryset: QuerySet[Player], term: str) -> Any:
@@ -75,6 +75,8 @@ class PlayerAdmin(ReadOnlyAdmin):
             return f"已封禁：{player.ban_reason}"
         if player.merged_into_id:
             return f"已并入玩家 {player.merged_into_id}"
+        if player.closed_at:
+            return "已注销"
         return "正常" if player.is_active else "已停用"
 
     @action(description="发放或扣除", icon="toll", permissions=["adjust"])  # type: ignore[untyped-decorator]
@@ -107,6 +109,25 @@ class PlayerAdmin(ReadOnlyAdmin):
     @action(description="解封", icon="lock_open", permissions=["unban"])  # type: ignore[untyped-decorator]
     def unban(self, request: HttpRequest, object_id: str) -> HttpResponse:
         return self._set_ban(request, object_id, "解封", "解封后，玩家可以照常登录。", banned=False)
+
+    @action(description="强制退出", icon="logout", permissions=["sign_out"])  # type: ignore[untyped-decorator]
+    def sign_out(self, request: HttpRequest, object_id: str) -> HttpResponse:
+        player, form = self.object_or_404(request, object_id), ReasonForm(request.POST or None)
+        if not form.is_valid():
+            hint = "玩家在所有设备上立即退出，访问令牌也会失效。"
+            if merging.is_guest(player):
+                hint += "这位玩家没有密码，也没有绑定微信，退出以后自己回不来。"
+            return self.ask(request, player, "强制退出", hint, form)
+        with transaction.atomic():
+            ended, reason = sign_ins.end_all(player), form.cleaned_data["reason"]
+            record_change(request.user, "强制退出", player, {"登录数": ended}, {"登录数": 0}, reason)
+        messages.success(request, f"{player}的 {ended} 处登录都已退出。")
+        return _back_to(player)
+
+    def has_sign_out_permission(self, request: HttpRequest, object_id: str) -> bool:
+        return self._may_set_ban(request, object_id, banned=True) or self.has_unban_permission(
+            request, object_id
+        )
 
     def has_adjust_permission(self, request: HttpRequest, object_id: str) -> bool:
         return player_of(request).has_perm("wallet.adjust_wallet")

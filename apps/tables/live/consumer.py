@@ -9,9 +9,10 @@ from channels.generic.websocket import AsyncWebsocketConsumer
 from msgspec.json import encode
 
 from apps.common import logs
+from apps.common.limits import TooMany
 from apps.common.refusal import Refusal
 from apps.tables.core.commands import Act
-from apps.tables.live import inbound, protocol
+from apps.tables.live import handshake, inbound, protocol
 from apps.tables.live import link as links
 from apps.tables.live.database import DatabaseAway
 from apps.tables.live.hub import Hub
@@ -54,6 +55,11 @@ class SeatConsumer(AsyncWebsocketConsumer):
         try:
             async with self.hub.entrance.turn():
                 await self._enter()
+        except TooMany as refusal:
+            wait = [(b"retry-after", b"%d" % refusal.retry_after)]
+            await self.base_send({"type": "websocket.http.response.start", "status": 429, "headers": wait})
+            await self.base_send({"type": "websocket.http.response.body"})
+            raise StopConsumer from None
         except DatabaseAway:
             await self.accept()  # a refused handshake would tell the page that it has no seat
             await self.close(links.TRY_LATER)
@@ -61,7 +67,8 @@ class SeatConsumer(AsyncWebsocketConsumer):
     async def _enter(self) -> None:
         headers = {name.decode("latin-1"): value.decode("latin-1") for name, value in self.scope["headers"]}
         code = self.scope["url_route"]["kwargs"]["code"]
-        admitted = await self.hub.reads.run(inbound.admit, headers, code, self.hub.open_table)
+        peer = (self.scope.get("client") or [""])[0]
+        admitted = await self.hub.reads.run(handshake.admit, headers, peer, code, self.hub.open_table)
         if admitted is None:
             await self.close()
             return

@@ -1,18 +1,12 @@
 """Reading what a socket sends: its handshake and its frames."""
 
 import time
-from collections.abc import Callable, Mapping
-from urllib.parse import parse_qs, urlsplit
+from urllib.parse import parse_qs
 
 import msgspec
-from django.conf import settings
 
-from apps.accounts.identity import Identity, identify
 from apps.common.refusal import Refusal
-from apps.rooms.codes import room_with_code
-from apps.tables import log
 from apps.tables.core.commands import Contribute, Frame
-from apps.tables.core.state import Table
 
 LARGEST_FRAME = 4096
 
@@ -38,29 +32,6 @@ class Allowance:
             return False
         self._left -= 1
         return True
-
-
-def admit(
-    headers: Mapping[str, str], code: str, cached: Callable[[str], Table | None]
-) -> tuple[Identity, Table] | None:
-    """Who this is and their table, if they are seated at it. Only the log can turn them away."""
-    identity = identify(headers)
-    if identity is None or not _origin_allowed(headers, required=identity.by_cookie):
-        return None
-    if (table := cached(code)) and table.seat_of(identity.player_id) is not None:
-        return identity, table
-    room = room_with_code(code)
-    table = log.load(room.pk) if room else None
-    return (identity, table) if table and table.seat_of(identity.player_id) is not None else None
-
-
-def _origin_allowed(headers: Mapping[str, str], required: bool) -> bool:
-    if (origin := headers.get("origin")) is None:
-        return not required
-    try:
-        return origin == settings.PUBLIC_URL or urlsplit(origin).netloc == headers.get("host")
-    except ValueError:
-        return False
 
 
 def contribution_in(query: bytes, player: int) -> Contribute | None:

@@ -5,6 +5,6 @@ import { offerToShowPasswords } from "./passwords.js";
 
 offerToShowPasswords();
 onSubmit(find("#login"), async (fields) => {
-  await post("auth/login", fields);
+  await post("auth/login", { ...fields, token: false });
   await leaveFor(pageData("next"));
 });

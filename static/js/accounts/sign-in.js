@@ -18,7 +18,7 @@ export function offerSignIn(signedIn) {
   find("#suggest").addEventListener("click", () => (input.value = anyOf(SURNAMES) + anyOf(TITLES)));
   onSubmit(form, async ({ nickname }) => {
     // With `resume`, a form left open in an old tab cannot replace the guest who has signed in since.
-    await post("auth/guest", { nickname, resume: true, terms: Number(form.dataset.terms) });
+    await post("auth/guest", { nickname, resume: true, token: false, terms: Number(form.dataset.terms) });
     await signedIn();
   });
 }

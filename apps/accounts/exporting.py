@@ -1,0 +1,39 @@
+"""All that is kept about a player, as a zip of JSON Lines files. Each app adds its own."""
+
+import io
+import json
+from collections.abc import Iterable, Mapping
+from dataclasses import asdict
+from typing import Any
+from zipfile import ZIP_DEFLATED, ZipFile
+
+from django.core.serializers.json import DjangoJSONEncoder
+
+from apps.accounts import sign_ins
+from apps.accounts.models import Player, WeChatUser
+from apps.accounts.signals import player_exporting
+from apps.common.limits import Limit
+
+Files = dict[str, Iterable[Mapping[str, Any]]]  # the lines of each, by its name
+
+DOWNLOADS = Limit("downloads", 10, 3600, "下载得太频繁了")
+
+
+def archive_of(player: Player) -> bytes:
+    DOWNLOADS.spend(player.pk)
+    files: Files = {"profile": [_profile(player)], "sign-ins": map(asdict, sign_ins.all_of(player))}
+    for _, theirs in player_exporting.send(Player, player=player):
+        files |= theirs
+    packed = io.BytesIO()
+    with ZipFile(packed, "w", ZIP_DEFLATED) as archive:
+        for name, lines in files.items():
+            with archive.open(f"{name}.jsonl", "w") as file:
+                for line in lines:
+                    file.write(json.dumps(line, cls=DjangoJSONEncoder, ensure_ascii=False).encode() + b"\n")
+    return packed.getvalue()
+
+
+def _profile(player: Player) -> dict[str, Any]:
+    fields = ("id", "nickname", "username", "avatar_url", "created_at", "last_login")
+    wechat = WeChatUser.objects.filter(player=player).values("openid", "unionid", "created_at").first()
+    return {name: getattr(player, name) for name in fields} | {"wechat": wechat}

@@ -1,0 +1,57 @@
+"""Requests that are refused before any view: a body past its size, and an address with a NUL."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.utils.deprecation import MiddlewareMixin
+
+from apps.common import errors
+
+_CUT_OFF = "paizhuo.cut_off"
+
+
+class BodyLimit:
+    """Django stores a whole body before our code runs. This ends one that is too large, and marks it."""
+
+    def __init__(self, application: Any, largest_body: Callable[[Any], Awaitable[int]]) -> None:
+        self._application, self._largest_body = application, largest_body
+
+    async def __call__(self, scope: Any, receive: Callable[[], Awaitable[Any]], send: Any) -> None:
+        largest = await self._largest_body(scope)
+        declared, received = int(dict(scope["headers"]).get(b"content-length", 0)), 0
+
+        async def receive_within_limit() -> Any:
+            nonlocal received
+            if _CUT_OFF in scope:
+                await asyncio.Future()  # Django listens for a disconnection, until it has answered
+            if declared <= largest:
+                message = await receive()
+                received += len(message.get("body", b""))
+                if received <= largest:
+                    return message
+            scope[_CUT_OFF] = True
+            return {"type": "http.request"}
+
+        await self._application(scope, receive_within_limit, send)
+
+
+def was_cut_off(request: HttpRequest) -> bool:
+    return _CUT_OFF in getattr(request, "scope", ())
+
+
+class IntakeMiddleware(MiddlewareMixin):
+    """A view class with `words_its_own_refusals` has to ask `was_cut_off` itself."""
+
+    def process_view(self, request: HttpRequest, view: Any, *_: Any) -> HttpResponse | None:
+        if getattr(getattr(view, "view_class", None), "words_its_own_refusals", False):
+            return None
+        if was_cut_off(request):
+            return errors.respond(request, errors.refusal_for(413))
+        # PostgreSQL cannot even compare with a NUL.
+        if "\0" in request.path:
+            return errors.respond(request, errors.refusal_for(404))
+        if "%00" in request.META.get("QUERY_STRING", ""):
+            return errors.respond(request, errors.refusal_for(400))
+        return None

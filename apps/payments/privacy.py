@@ -1,0 +1,29 @@
+from django.db.models import F
+from django.dispatch import receiver
+
+from apps.accounts.exporting import Files
+from apps.accounts.models import Player
+from apps.accounts.signals import player_closing, player_exporting
+from apps.common.refusal import Refusal
+from apps.payments.models import Order, Refund, Status
+
+
+@receiver(player_exporting)
+def export_orders(player: Player, **_: object) -> Files:
+    orders = Order.objects.filter(player=player).order_by("id")
+    refunds = Refund.objects.filter(order__player=player).order_by("id")
+    return {
+        "orders": orders.values(
+            "number", "cards", "price_fen", "method", "status", "transaction_id", "created_at", "paid_at"
+        ),
+        "refunds": refunds.values("number", "status", "created_at", order_no=F("order__number")),
+    }
+
+
+@receiver(player_closing)
+def refuse_while_money_moves(player: Player, **_: object) -> None:
+    orders = Order.objects.filter(player=player)
+    if orders.filter(status=Status.REFUNDING).exists():
+        raise Refusal("refund_open", "你有一笔退款还没办完，请等退款到账后再注销。")
+    if orders.filter(status=Status.PENDING).exists():
+        raise Refusal("order_open", "你有一个订单还在等待支付，请等它到账或自动关闭后再注销。")

@@ -1,0 +1,75 @@
+"""Who gets a socket. Only refusals are counted, so an accepted handshake pays nothing for the limit."""
+
+import time
+from collections.abc import Callable, Mapping
+from urllib.parse import urlsplit
+
+from django.conf import settings
+
+from apps.accounts.identity import Identity, identify
+from apps.common.addresses import address_of
+from apps.common.limits import Limit, TooMany
+from apps.rooms.codes import room_with_code
+from apps.tables import log
+from apps.tables.core.state import Table
+from apps.tables.models import Sitter
+
+
+class _Refusals:
+    """Counts them for all processes, and remembers here who is past the limit, to write no more for them."""
+
+    def __init__(self, limit: Limit) -> None:
+        self.limit = limit
+        self.barred_until: dict[object, float] = {}
+
+    def barred_for(self, key: object) -> float:
+        return max(0, self.barred_until.get(key, 0) - time.monotonic())
+
+    def count(self, key: object) -> None:
+        if seconds := self.barred_for(key):
+            raise TooMany(self.limit.what, seconds)
+        try:
+            self.limit.spend(key)
+        except TooMany as refusal:
+            now = time.monotonic()
+            lasting = {other: until for other, until in self.barred_until.items() if until > now}
+            self.barred_until = lasting | {key: now + refusal.retry_after}
+            raise
+
+
+OF_A_PLAYER = _Refusals(Limit("refused sockets by player", 120, 600))
+OF_AN_ADDRESS = _Refusals(Limit("refused sockets by address", 600, 600))
+
+
+def admit(
+    headers: Mapping[str, str], peer: str, code: str, cached: Callable[[str], Table | None]
+) -> tuple[Identity, Table] | None:
+    """Who this is and their table, if they are seated at it. Raises TooMany for one refusal too many."""
+    identity = identify(headers)
+    if identity is None or not _origin_allowed(headers, required=identity.by_cookie):
+        OF_AN_ADDRESS.count(address_of(peer, headers.get("x-forwarded-for", "")))
+        return None
+    player_id = identity.player_id
+    if (table := cached(code)) and table.seat_of(player_id) is not None:
+        return identity, table
+    if (table := _stored_table(code, player_id)) and table.seat_of(player_id) is not None:
+        return identity, table
+    OF_A_PLAYER.count(player_id)
+    return None
+
+
+def _stored_table(code: str, player_id: int) -> Table | None:
+    if OF_A_PLAYER.barred_for(player_id):  # then no log is read but that of their own room
+        seat = Sitter.objects.filter(pk=player_id, room__code=code).first()
+        return log.load(seat.room_id) if seat else None
+    room = room_with_code(code)
+    return log.load(room.pk) if room else None
+
+
+def _origin_allowed(headers: Mapping[str, str], required: bool) -> bool:
+    if (origin := headers.get("origin")) is None:
+        return not required
+    try:
+        return origin == settings.PUBLIC_URL or urlsplit(origin).netloc == headers.get("host")
+    except ValueError:
+        return False

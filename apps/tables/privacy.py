@@ -1,0 +1,12 @@
+from django.dispatch import receiver
+
+from apps.accounts.models import Player
+from apps.accounts.signals import player_closing
+from apps.common.refusal import Refusal
+from apps.tables.models import Sitter
+
+
+@receiver(player_closing)
+def refuse_while_seated(player: Player, **_: object) -> None:
+    if Sitter.objects.filter(pk=player.pk).exists():
+        raise Refusal("in_room", "你还在房间里，请打完或退出后再注销。")

@@ -1,0 +1,44 @@
+"""A player with one of everything that an address can name."""
+
+from contextlib import contextmanager
+
+from django.db import transaction
+
+from apps.accounts import credentials, sign_ins
+from apps.history import replays
+from apps.rooms.models import Room, TableKind
+from apps.wallet import purchases
+from apps.wallet.ledger import Origin
+from tests.history.hands import recorded
+from tests.payments.buying import order_for
+from tests.tables.stored import friends_table
+
+
+class Belongings:
+    def __init__(self, wechat, make_player):
+        self.player = player = make_player("不外传的名字")
+        self.token = credentials.issue_token(player)
+        order = order_for(player)
+        wechat.pay(order.number)
+        purchases.credit("more", player.pk, 50, Origin())
+        room = Room.objects.get(pk=friends_table([player]))
+        hand = recorded([player], room_id=room.pk)
+        replays.share(part := replays.part_in(hand.hand_id, player))
+        self.parameters = {
+            "code": room.code,
+            "room_id": room.pk,
+            "hand_id": hand.hand_id,
+            "token": part.share.token,
+            "out_trade_no": order.number,
+            "sign_in_id": sign_ins.all_of(player)[0].id,
+            "kind_id": TableKind.objects.filter(stake=0).first().pk,
+            "game_id": "sandayi",
+        }
+
+
+@contextmanager
+def undone():
+    """So that one request cannot sign out, or spend a limit, for the next."""
+    with transaction.atomic():
+        yield
+        transaction.set_rollback(True)

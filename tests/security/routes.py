@@ -1,0 +1,34 @@
+"""Who may use each route. A new route must be added here, or the walk fails."""
+
+# Anybody, signed in or not. Some take a secret in the address, or WeChat's signature.
+OPEN = """
+    / /welcome /login /join /rules /rules/<game_id> /r/<code> /r/<code>/qr.png /replays/<token>
+    /restore/<token> /wechat/sign-in /wechat/payer /wechat/callback /MP_verify_<token>.txt
+    /wechat-simulator/<path> /healthz /readyz /manifest.webmanifest /favicon.ico /static/<version>/<name>
+    /api/v1/schema /api/v1/auth/guest /api/v1/auth/login /api/v1/products /api/v1/replays/<token>/record
+    /api/v1/wechat/pay/v2/notify /api/v1/wechat/pay/v3/notify /api/v1/wechat/share /admin/login/
+"""
+
+# Any player, about themselves.
+PLAYERS = """
+    /me /create /wallet /shop /orders /history /matches/<room_id> /rankings
+    /api/v1/me /api/v1/me/data /api/v1/me/close /api/v1/auth/logout /api/v1/auth/nickname
+    /api/v1/auth/register /api/v1/auth/password /api/v1/auth/sign-ins /api/v1/auth/sign-ins/end-others
+    /api/v1/statement /api/v1/relief /api/v1/orders /api/v1/rankings
+    /api/v1/history/matches /api/v1/history/hands /api/v1/history/statistics
+    /api/v1/rooms /api/v1/rooms/<code>/join /api/v1/practice /api/v1/lobby /api/v1/lobby/<kind_id>/join
+"""
+
+# Only the player whose thing the address names.
+OWNERS = """
+    /orders/<out_trade_no> /hands/<hand_id>
+    /api/v1/orders/<out_trade_no> /api/v1/matches/<room_id> /api/v1/auth/sign-ins/<sign_in_id>/end
+    /api/v1/hands/<hand_id>/record /api/v1/hands/<hand_id>/replay /api/v1/hands/<hand_id>/share
+    /api/v1/hands/<hand_id>/review
+    /api/v1/rooms/<code>/leave /api/v1/rooms/<code>/again /api/v1/rooms/<code>/advice
+"""
+
+# Any operator. Every other route under /admin/ must ask for a permission.
+OPERATORS = """
+    /admin/ /admin/logout/ /admin/password_change/ /admin/password_change/done/ /admin/jsi18n/ /admin/search/
+"""
