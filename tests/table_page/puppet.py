@@ -90,7 +90,7 @@ class Puppet:
                 with_id["hand_id"] += cut
         self.page.evaluate("document.querySelector('.seat-button').ariaLabel = ''")  # drawing puts it back
         self.push(state)
-        self.page.wait_for_function("document.querySelector('.seat-button').ariaLabel")
+        self.page.wait_for_function("() => document.querySelector('.seat-button').ariaLabel")
 
     def tell(self, frame):
         self.sockets[-1].send(json.dumps(frame))

@@ -109,7 +109,7 @@ def sheets(puppet):
     """The sheets, which are the same in every game."""
     page, game, names = puppet.page, puppet.party.table.game, puppet.party.names
     _press(page, "邀请好友")
-    page.wait_for_function("document.querySelector('.invitation img')?.naturalWidth")
+    page.wait_for_function("() => document.querySelector('.invitation img')?.naturalWidth")
     yield "invitation"
     page.keyboard.press("Escape")
 
