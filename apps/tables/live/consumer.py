@@ -58,7 +58,7 @@ class SeatConsumer(AsyncWebsocketConsumer):
         except TooMany as refusal:
             wait = [(b"retry-after", b"%d" % refusal.retry_after)]
             await self.base_send({"type": "websocket.http.response.start", "status": 429, "headers": wait})
-            await self.base_send({"type": "websocket.http.response.body"})
+            await self.base_send({"type": "websocket.http.response.body", "body": b""})
             raise StopConsumer from None
         except DatabaseAway:
             await self.accept()  # a refused handshake would tell the page that it has no seat
