@@ -6,7 +6,6 @@ from drf_spectacular.views import SpectacularJSONAPIView
 
 from apps.accounts import urls as accounts
 from apps.common import assets, errors, install
-from apps.console import login
 from apps.console import urls as console
 from apps.history import urls as history
 from apps.lobby import urls as lobby
@@ -32,7 +31,6 @@ urlpatterns = [
     *lobby.pages,
     *console.pages,
     path("api/v1/", include(api)),
-    path("admin/password_change/", admin.site.admin_view(login.password_change)),
     path("admin/", admin.site.urls),
     path("manifest.webmanifest", install.manifest),
     path("favicon.ico", install.favicon),

@@ -13,6 +13,7 @@ from apps.accounts import sign_ins
 from apps.accounts.models import Player, WeChatUser
 from apps.accounts.signals import player_exporting
 from apps.common.limits import Limit
+from apps.policy.models import Acceptance
 
 Files = dict[str, Iterable[Mapping[str, Any]]]  # the lines of each, by its name
 
@@ -36,4 +37,5 @@ def archive_of(player: Player) -> bytes:
 def _profile(player: Player) -> dict[str, Any]:
     fields = ("id", "nickname", "username", "avatar_url", "created_at", "last_login")
     wechat = WeChatUser.objects.filter(player=player).values("openid", "unionid", "created_at").first()
-    return {name: getattr(player, name) for name in fields} | {"wechat": wechat}
+    accepted = Acceptance.objects.filter(player=player).values("terms", "at").first()
+    return {name: getattr(player, name) for name in fields} | {"wechat": wechat, "accepted": accepted}

@@ -10,6 +10,7 @@ from apps.accounts.access import credentials_of, player_of
 from apps.common.addresses import client_address
 from apps.common.limits import TooMany
 from apps.common.refusal import Refusal
+from apps.common.trail import record_change
 
 
 class LoginForm(AuthenticationForm):  # type: ignore[misc]
@@ -25,8 +26,8 @@ class LoginForm(AuthenticationForm):  # type: ignore[misc]
         return self.cleaned_data
 
 
-def password_change(request: HttpRequest) -> HttpResponse:
-    """The admin's own page, where the old password could otherwise be guessed at without limit."""
+def change_own_password(request: HttpRequest) -> HttpResponse:
+    """The admin's own page, on the record, and under the limits on guessing."""
     operator = player_of(request)
     if request.method == "POST":
         try:
@@ -39,4 +40,5 @@ def password_change(request: HttpRequest) -> HttpResponse:
     if response.status_code == 302:  # changed, and this session has a new key
         sign_ins.note_browser(request, operator)
         sign_ins.end_all(operator, keep=credentials_of(request))
+        record_change(operator, "修改自己的密码", operator, None, None)
     return response

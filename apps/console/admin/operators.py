@@ -8,7 +8,7 @@ from django.contrib.auth import update_session_auth_hash
 from django.contrib.auth.models import Group, Permission
 from django.contrib.auth.password_validation import validate_password
 from django.db.models import Model, QuerySet
-from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+from django.http import HttpRequest
 from unfold import widgets
 
 from apps.accounts import credentials
@@ -96,17 +96,6 @@ class OperatorAdmin(SuperusersAdmin):
     @admin.display(description="角色")
     def roles(self, operator: Operator) -> str:
         return "超级管理员" if operator.is_superuser else "、".join(map(str, operator.groups.all()))
-
-
-def change_own_password(request: HttpRequest) -> HttpResponse:
-    """The admin's own page, on the record."""
-    response = admin.site.password_change(request)
-    if isinstance(response, HttpResponseRedirect):
-        operator = player_of(request)
-        operator.tokens.all().delete()
-        credentials.close_sockets(operator)
-        record_change(operator, "修改自己的密码", operator, None, None)
-    return response
 
 
 admin.site.unregister(Group)
