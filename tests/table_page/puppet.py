@@ -46,14 +46,16 @@ class Party(Paper):
         self.act(action.to_json())
 
 
-def party_where(wanted, game="sandayi", **details):
-    """A table played on to the first moment, under any seed, at which `wanted` holds for my state."""
+def party_where(wanted, game="sandayi", *, within=400, **details):
+    """A table played on, for at most `within` moves under each seed, until `wanted` holds for my state."""
     for seed in range(2000):
         party = Party(game, seed=seed, **details).start()
-        while not wanted(state := party.state(ME)) and party.table.play:
+        for _ in range(within):
+            if wanted(party.state(ME)):
+                return party
+            if not party.table.play:
+                break
             party.move()
-        if wanted(state):
-            return party
     raise AssertionError("No deal gets there.")
 
 
@@ -90,7 +92,7 @@ class Puppet:
                 with_id["hand_id"] += cut
         self.page.evaluate("document.querySelector('.seat-button').ariaLabel = ''")  # drawing puts it back
         self.push(state)
-        self.page.wait_for_function("() => document.querySelector('.seat-button').ariaLabel")
+        self.page.locator(".seat-button[aria-label='']").wait_for(state="detached")
 
     def tell(self, frame):
         self.sockets[-1].send(json.dumps(frame))

@@ -3,6 +3,7 @@
 from playwright.sync_api import expect
 
 from apps.tables.core import commands as c
+from tests.support.waiting import wait_until
 from tests.table_page.puppet import party_where
 
 SIZES = [(320, 568), (390, 844), (844, 390), (1280, 800)]
@@ -41,6 +42,7 @@ def _bombed(state):
     return state["phase"] == "play" and len((state["last"] or {}).get("cards", [])) == 4
 
 
+_EARLY = {"bid", "bury", "kitty", "trump", "declare", "show"}
 # A name, the moment, and the buttons to press then.
 _MOMENTS = {
     "sandayi": [
@@ -83,7 +85,7 @@ def scenes(puppet):
     page, game, names = puppet.page, puppet.party.table.game, puppet.party.names
     yield "waiting"
     for name, wanted, presses in _MOMENTS[game.family]:
-        puppet.cut_to(party_where(wanted, game.id, names=names))
+        puppet.cut_to(party_where(wanted, game.id, names=names, within=7 if name in _EARLY else 400))
         _press(page, *presses)
         if presses and presses != ["提示"]:
             expect(page.locator(".sheet, #question:not([hidden])")).to_be_visible()
@@ -109,7 +111,7 @@ def sheets(puppet):
     """The sheets, which are the same in every game."""
     page, game, names = puppet.page, puppet.party.table.game, puppet.party.names
     _press(page, "邀请好友")
-    page.wait_for_function("() => document.querySelector('.invitation img')?.naturalWidth")
+    page.locator(".invitation img").evaluate("image => image.decode()")
     yield "invitation"
     page.keyboard.press("Escape")
 
@@ -140,5 +142,5 @@ def sheets(puppet):
 
 def resize(page, width, height):
     page.set_viewport_size({"width": width, "height": height})
-    page.wait_for_function("([w, h]) => innerWidth === w && innerHeight === h", arg=[width, height])
+    wait_until(lambda: page.evaluate("[innerWidth, innerHeight]") == [width, height], "the new size")
     page.evaluate("new Promise(requestAnimationFrame)")  # the resize event comes before the next frame

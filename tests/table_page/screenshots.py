@@ -8,7 +8,7 @@ import django
 
 README_PICTURES = {
     "hongsan6-follow-390x844": "hongsan.jpg",
-    "sandayi-result-390x844": "result.jpg",
+    "sandayi-bury-390x844": "bury.jpg",
     "sandayi-follow-844x390": "sandayi.jpg",
 }
 
@@ -27,6 +27,7 @@ def main():
     parser.add_argument("folder", type=Path)
     parser.add_argument("--only", nargs="+", choices=[*GAMES, "sheets"], default=[*GAMES, "sheets"])
     parser.add_argument("--awkward", action="store_true", help="long nicknames and the large-print deck")
+    parser.add_argument("--scenes", nargs="+", help="only these, such as: follow result")
     arguments = parser.parse_args()
 
     with Site() as site, chromium() as browser:
@@ -39,6 +40,8 @@ def main():
             game = tour if tour in GAMES else "hongsan6"
             party = Party(game, names=AWKWARD_NAMES if arguments.awkward else NAMES, people=3)
             for scene in (scenes if tour in GAMES else sheets)(Puppet(page, guest, party)):
+                if arguments.scenes and scene not in arguments.scenes:
+                    continue
                 page.evaluate("document.activeElement.blur()")
                 for width, height in SIZES:
                     resize(page, width, height)

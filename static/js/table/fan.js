@@ -7,7 +7,7 @@ import { el } from "../common/dom.js";
 import { redraw } from "./redraw.js";
 
 // In card widths: the strip that keeps a card's index readable, and how far a second row lies below the first.
-const NORMAL = { strip: 0.37, drop: 1.06 };
+const NORMAL = { strip: 0.37, drop: 1.11 };
 const LARGE = { strip: 0.52, drop: 1.2 };
 const WIDEST_STRIP = 0.7;
 
