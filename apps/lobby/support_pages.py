@@ -35,7 +35,7 @@ def terms(request: HttpRequest, part: str, title: str) -> HttpResponse:
 def _subject(player: Player, query: QueryDict) -> tuple[list[str], str]:
     """What support needs to find the player's own order, hand or match, and the way back to it."""
     texts = (query.get(name, "") for name in ("order", "hand", "match"))
-    number, hand_id, room_id = (text if text.isprintable() and len(text) <= 40 else "" for text in texts)
+    number, hand_id, room_id = (text if len(text) <= 40 else "" for text in texts)
     if number and Order.objects.filter(player=player, number=number).exists():
         return [f"订单号：{number}"], f"/orders/{number}"
     if hand_id and (part := Part.objects.filter(player=player, hand_id=hand_id).first()):

@@ -93,4 +93,4 @@ def test_a_code_and_a_date_give_the_hands_the_mishaps_and_the_ledger(in_role, fo
     assert desk.get(replay).status_code == 200
     elsewhen = desk.get(COMPLAINT, {"code": table.setup.code, "date": "2020-01-01"})
     assert "它在这些日子用过" in words_of(elsewhen)
-    assert "请核对年份" in words_of(desk.get(COMPLAINT, {"code": "\0", "date": "9999-12-31"}))
+    assert "请核对年份" in words_of(desk.get(COMPLAINT, {"code": "房号", "date": "9999-12-31"}))

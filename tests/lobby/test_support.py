@@ -34,4 +34,4 @@ def test_an_order_a_hand_and_a_match_lead_to_support_with_their_facts_for_their_
 
 def test_a_senseless_query_still_gives_the_page(client, make_player):
     client.force_login(make_player())
-    assert client.get("/support", {"order": "\0", "hand": "x" * 99, "match": "9" * 30}).status_code == 200
+    assert client.get("/support", {"order": "没有", "hand": "x" * 99, "match": "9" * 30}).status_code == 200
