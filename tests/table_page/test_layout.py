@@ -1,0 +1,61 @@
+from pathlib import Path
+
+import pytest
+
+from apps.rules.catalog import GAMES
+from tests.support.browser import assert_accessible
+from tests.table_page.puppet import AWKWARD_NAMES, Party, party_where
+from tests.table_page.scenes import SIZES, my_turn_to, resize, scenes, sheets
+
+FAULTS = (Path(__file__).parent / "faults.js").read_text()
+SMALL_ON_ITS_SIDE = (568, 320)
+# axe-core is slow, so each kind of screen is audited once.
+AUDITED = {
+    "sandayi": {"waiting", "last-trick"},
+    "hongsan5": {"show", "result"},
+    "hongsan6": {"follow"},
+    "sheets": {"invitation", "menu", "chat", "standings"},
+}
+
+
+def faults_of(page, tour, sizes, audited=()):
+    found = []
+    for scene in tour:
+        for size in sizes:
+            resize(page, *size)
+            found += [f"{scene} at {size}: {fault}" for fault in page.evaluate(FAULTS)]
+        if scene in audited:
+            assert_accessible(page)
+    return "\n".join(found)
+
+
+def enlarge_text(page):
+    """What WeChat's large-font setting does on Android: every font size is multiplied, and the em with it."""
+
+    def enlarge(route):
+        styles = route.fetch().text()
+        for size in ("var(--em, 16px)", "100px"):
+            styles = styles.replace(f"font-size: {size}", f"font-size: calc({size} * 1.4)")
+        route.fulfill(body=styles + "html { font-size: 140%; }", content_type="text/css")
+
+    page.route("**/*.css", enlarge)
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_nothing_overlaps_or_overflows_in_any_phase_at_any_size(sit_at, game):
+    puppet = sit_at(Party(game, names=AWKWARD_NAMES, people=3))
+    faults = faults_of(puppet.page, scenes(puppet), [*SIZES, SMALL_ON_ITS_SIDE], AUDITED[game])
+    assert not faults, faults
+
+
+def test_every_sheet_fits_under_a_large_font_setting(sit_at):
+    puppet = sit_at(Party("hongsan6", names=AWKWARD_NAMES, people=3), before=enlarge_text)
+    faults = faults_of(puppet.page, sheets(puppet), SIZES[::2], AUDITED["sheets"])
+    assert not faults, faults
+
+
+def test_a_large_font_setting_brings_the_large_print_deck_and_all_18_cards_still_fit(sit_at):
+    page = sit_at(party_where(my_turn_to("bury")), before=enlarge_text).page
+    assert page.locator(".deck-large .fan-slot").count() == 18
+    faults = faults_of(page, ["bury"], [*SIZES, SMALL_ON_ITS_SIDE])
+    assert not faults, faults
