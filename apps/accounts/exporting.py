@@ -4,7 +4,7 @@ import io
 import json
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict
-from typing import Any
+from typing import Any, cast
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from django.core.serializers.json import DjangoJSONEncoder
@@ -24,7 +24,7 @@ def archive_of(player: Player) -> bytes:
     DOWNLOADS.spend(player.pk)
     files: Files = {"profile": [_profile(player)], "sign-ins": map(asdict, sign_ins.all_of(player))}
     for _, theirs in player_exporting.send(Player, player=player):
-        files |= theirs
+        files |= cast(Files, theirs)
     packed = io.BytesIO()
     with ZipFile(packed, "w", ZIP_DEFLATED) as archive:
         for name, lines in files.items():

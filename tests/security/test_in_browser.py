@@ -9,7 +9,6 @@ def test_a_player_ends_a_sign_in_takes_their_data_and_closes_the_account(site, p
     page.get_by_role("button", name="登录的设备").click()
     assert_no_overflow(page)
     assert_accessible(page)
-    page.screenshot(path="/tmp/sec-a.png")
     page.get_by_role("dialog").get_by_role("button", name="退出", exact=True).click()
     expect(page.get_by_role("button", name="登录的设备")).to_contain_text("1 个")
     assert guest.get("/api/v1/me").status_code == 401
@@ -22,6 +21,5 @@ def test_a_player_ends_a_sign_in_takes_their_data_and_closes_the_account(site, p
 
     page.get_by_role("button", name="注销账号").click()
     page.get_by_label("请输入").fill("注销")
-    page.screenshot(path="/tmp/sec-b.png")
     page.get_by_role("button", name="永久注销").click()
     expect(page.locator("#sign-in")).to_be_visible()

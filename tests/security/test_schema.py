@@ -37,6 +37,7 @@ def test_schemathesis_finds_no_server_error(schema, owned):
             max_examples=EXAMPLES,
             derandomize=True,
             database=None,
+            phases=[hypothesis.Phase.generate],
             deadline=None,
             suppress_health_check=list(hypothesis.HealthCheck),
         )

@@ -11,7 +11,7 @@ from django.db.models import Model, QuerySet
 from django.http import HttpRequest
 from unfold import widgets
 
-from apps.accounts import credentials
+from apps.accounts import sign_ins
 from apps.accounts.access import player_of
 from apps.common.admin import AuditedAdmin, record_change
 from apps.console.models import Operator
@@ -88,9 +88,9 @@ class OperatorAdmin(SuperusersAdmin):
             obj.set_password(password)
         super().save_model(request, obj, form, change)
         if password and change:
-            obj.tokens.all().delete()
-            credentials.close_sockets(obj)
+            sign_ins.end_all(obj)
             update_session_auth_hash(request, obj)
+            sign_ins.note_browser(request, player_of(request))  # this session has a new key
             record_change(request.user, "重设密码", obj, None, None)
 
     @admin.display(description="角色")

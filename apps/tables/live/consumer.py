@@ -57,7 +57,8 @@ class SeatConsumer(AsyncWebsocketConsumer):
                 await self._enter()
         except TooMany as refusal:
             wait = [(b"retry-after", b"%d" % refusal.retry_after)]
-            await self.base_send({"type": "websocket.http.response.start", "status": 429, "headers": wait})
+            start: Any = {"type": "websocket.http.response.start", "status": 429, "headers": wait}
+            await self.base_send(start)
             await self.base_send({"type": "websocket.http.response.body", "body": b""})
             raise StopConsumer from None
         except DatabaseAway:
