@@ -94,12 +94,15 @@ def _count(day: date) -> dict[str, int]:
     start, end = span_of(day)
     played = Part.objects.filter(hand__ended_at__gte=start, hand__ended_at__lt=end).values("player")
     house = Entry.objects.filter(player=None, created_at__gte=start, created_at__lt=end)
-    accounts = [account for account in Account if account not in PLAYERS_ACCOUNTS]  # named, for the index
-    coins = house.filter(account__in=accounts, unit=Unit.COINS).aggregate(
-        tax=Sum("amount", filter=Q(account=Account.TAX), default=0),
-        coins_made=-Sum("amount", filter=Q(amount__lt=0), default=0),
-        coins_destroyed=Sum("amount", filter=Q(amount__gt=0), default=0),
-    )
+    # One query an account: given them all at once, SQLite leaves the index by time and reads every day.
+    coins = {
+        account: house.filter(account=account, unit=Unit.COINS).aggregate(
+            paid=-Sum("amount", filter=Q(amount__lt=0), default=0),
+            received=Sum("amount", filter=Q(amount__gt=0), default=0),
+        )
+        for account in Account
+        if account not in PLAYERS_ACCOUNTS
+    }
     spent = house.filter(account=Account.ROOMS, unit=Unit.CARDS)
     return {
         "hands": PlayedHand.objects.filter(ended_at__gte=start, ended_at__lt=end).count(),
@@ -109,7 +112,9 @@ def _count(day: date) -> dict[str, int]:
         "returning_players": Player.objects.filter(pk__in=played, created_at__lt=start).count(),
         "sales_fen": _net_sales(house.filter(account=Account.SALES, unit=Unit.CARDS)),
         **spent.aggregate(cards_spent=Sum("amount", default=0)),
-        **coins,
+        "tax": coins[Account.TAX]["received"],
+        "coins_made": sum(sums["paid"] for sums in coins.values()),
+        "coins_destroyed": sum(sums["received"] for sums in coins.values()),
     }
 
 

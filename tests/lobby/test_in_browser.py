@@ -216,7 +216,7 @@ def test_a_visitors_pages_fit_every_screen_and_are_accessible(site, phone):
     phone.allow("status of 404")
     page = phone(reduced_motion="reduce")
     rules = ["/rules/sandayi?last_trick=wins", "/rules/hongsan5?red_pair_bomb=true"]
-    for path in ["/", "/login", "/join", f"/r/{code}", "/r/000000", "/nothing", *rules]:
+    for path in ["/", "/login", "/join", f"/r/{code}", "/r/000000", "/nothing", "/support", *rules]:
         page.goto(path)
         assert_fit_for_everybody(page)
 
