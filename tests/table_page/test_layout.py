@@ -59,3 +59,18 @@ def test_a_large_font_setting_brings_the_large_print_deck_and_all_18_cards_still
     assert page.locator(".deck-large .fan-slot").count() == 18
     faults = faults_of(page, ["bury"], [*SIZES, SMALL_ON_ITS_SIDE])
     assert not faults, faults
+
+
+@pytest.mark.parametrize("game", ["sandayi", "hongsan5"])
+def test_a_full_hand_in_large_print_leaves_room_for_the_cards_on_the_table(sit_at, game):
+    def my_first_card_is_down(state):
+        return (
+            state["phase"] == "play"
+            and state["last"]["seat"] == 0
+            and "cards" in state["last"]
+            and state["step"] == 9
+        )
+
+    page = sit_at(party_where(my_first_card_is_down, game, within=10), before=enlarge_text).page
+    faults = faults_of(page, ["play"], [SIZES[0], SMALL_ON_ITS_SIDE])
+    assert not faults, faults

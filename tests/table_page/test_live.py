@@ -5,7 +5,16 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.playing import NAMES, SEATS, in_hand, plain_action, play_out, seat_room, start_hand
+from tests.support.playing import (
+    NAMES,
+    SEATS,
+    in_hand,
+    plain_action,
+    play_out,
+    play_until,
+    seat_room,
+    start_hand,
+)
 from tests.table_page import screen
 from tests.table_page.screen import button, dialog
 
@@ -199,3 +208,18 @@ def test_a_finished_match_gives_a_picture_and_the_same_room_again_in_one_tap(sit
     button(page, "再来一场").tap()
     page.wait_for_url(lambda url: seats[0].code not in url)
     assert page.url.endswith(seats[1].guest.api(f"rooms/{seats[0].code}/again", {})["code"])
+
+
+def test_in_practice_the_first_hint_is_the_strong_bots_advice(site, phone):
+    guest = site.guest()
+    code = guest.api("practice", {"game": "sandayi"})["code"]
+    me = guest.connect(code)
+    me.send("ready")
+    me.wait_for(in_hand)
+    play_until([me], lambda state: state["phase"] == "play" and state["legal"])
+    page = open_table(phone, guest, code)
+    page.route("**/advice", lambda route: route.fulfill(json=advice))
+    advice = guest.api(f"rooms/{code}/advice")  # asked beforehand: the page would not wait on a busy machine
+    button(page, "提示").tap()
+    expect(page.locator("#toasts")).to_have_text("高手会选这样的牌")
+    assert screen.selected(page) == advice["action"]["cards"]

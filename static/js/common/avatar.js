@@ -2,7 +2,14 @@ import { el } from "./dom.js";
 
 const HUES = 6;
 // A flag, or one character with the marks, skin tones and joined emoji that belong to it.
-const FIRST_SIGN = /^(?:[\u{1F1E6}-\u{1F1FF}]{2}|.(?:\u200D.|\p{M}|[\u{1F3FB}-\u{1F3FF}]|[\u{E0020}-\u{E007F}])*)/u;
+const SIGN = /(?:[\u{1F1E6}-\u{1F1FF}]{2}|.(?:\u200D.|\p{M}|[\u{1F3FB}-\u{1F3FF}]|[\u{E0020}-\u{E007F}])*)/gu;
+
+/**
+ * A text's signs as a reader counts them.
+ * @param {string} text
+ * @returns {string[]}
+ */
+export const signsOf = (text) => text.match(SIGN) || [];
 
 /**
  * A player's picture, or the first sign of their nickname. The `avatar` template tag draws the same.
@@ -11,6 +18,6 @@ const FIRST_SIGN = /^(?:[\u{1F1E6}-\u{1F1FF}]{2}|.(?:\u200D.|\p{M}|[\u{1F3FB}-\u
 export function avatar({ id, nickname, avatar_url: url }) {
   const face = url
     ? el("img", { src: url, alt: "", referrerpolicy: "no-referrer" })
-    : (FIRST_SIGN.exec(nickname) || [""])[0];
+    : signsOf(nickname)[0];
   return el("span", { class: "avatar", "data-hue": (id || 0) % HUES, "aria-hidden": "true" }, face);
 }

@@ -1,5 +1,7 @@
 /** Reading the seats of a state. */
 
+import { signsOf } from "../common/avatar.js";
+
 /** @typedef {import("./types.js").Position} Position */
 
 const LONGEST_NAME = 5;
@@ -32,7 +34,7 @@ export const calledName = ({ nickname, bot }) => (bot && nickname.replace(/^机�
 
 /** @param {string} nickname */
 export function shortened(nickname) {
-  const signs = Array.from(nickname);
+  const signs = signsOf(nickname);
   return signs.length > LONGEST_NAME ? `${signs.slice(0, LONGEST_NAME - 1).join("")}…` : nickname;
 }
 

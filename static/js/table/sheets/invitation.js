@@ -32,6 +32,6 @@ export function openInvitation(table) {
     el("img", { src: `/r/${code}/qr.png`, alt: "加入房间的二维码" }),
     el("div", {}, el("p", { class: "muted" }, "扫一扫，或输入房号"), el("p", { class: "invitation-code" }, spaced(code))),
   );
-  const onclick = async () => toast((await copy(field)) ? "已复制，去微信里粘贴给好友吧" : "请长按上面的文字复制");
-  return openSheet({ title: "邀请好友", content: [scan, field, button("复制邀请", onclick, "primary wide")] });
+  const onclick = async () => toast((await copy(field)) ? "已复制，去微信里粘贴给好友吧" : "请长按下面的文字复制");
+  return openSheet({ title: "邀请好友", content: [scan, button("复制邀请", onclick, "primary wide"), field] });
 }

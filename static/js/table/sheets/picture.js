@@ -1,5 +1,6 @@
 /** The standings, drawn for the group chat. */
 
+import { signsOf } from "../../common/avatar.js";
 import { signed } from "../seating.js";
 
 const [WIDTH, MARGIN, HEAD, ROW, FOOT] = [750, 40, 210, 104, 110];
@@ -21,7 +22,7 @@ export function standingsPicture(gameName, room, lines) {
   /** @type {(text: string, x: number, y: number, font: string, colour: string, align?: CanvasTextAlign, room?: number) => void} */
   function write(text, x, y, font, colour, align = "left", room = WIDTH) {
     Object.assign(pen, { font, fillStyle: colour, textAlign: align, textBaseline: "middle" });
-    const signs = Array.from(text);
+    const signs = signsOf(text);
     while (pen.measureText(signs.join("")).width > room) signs.splice(-2, 2, "…");
     pen.fillText(signs.join(""), x, y);
   }

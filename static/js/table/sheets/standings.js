@@ -31,8 +31,7 @@ export function standingsList(table) {
       { class: line.id === table.data.me ? "row standing is-mine" : "row standing" },
       el("span", { class: "standing-place", "data-place": line.place }, line.place),
       faceOf(line),
-      el("bdi", { class: "grow ellipsis" }, line.nickname),
-      el("span", { class: "muted small" }, line.record),
+      el("div", { class: "grow" }, el("p", { class: "ellipsis" }, el("bdi", {}, line.nickname)), el("p", { class: "muted small" }, line.record)),
       score(line.total),
     ),
   );
