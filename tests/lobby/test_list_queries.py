@@ -1,0 +1,35 @@
+"""A list costs the same few queries however long it is. tests/history/test_lists.py holds the history's."""
+
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+
+from apps.wallet import purchases
+from apps.wallet.ledger import Origin
+from tests.payments.buying import order_for
+
+QUERIES = {
+    "/": 7,
+    "/wallet?unit=cards": 4,
+    "/orders": 3,
+    "/shop": 5,
+    "/api/v1/lobby": 3,
+    "/api/v1/products": 3,
+    "/api/v1/statement?unit=cards": 3,
+}
+_CACHED = ("policy_", "wallet_level")  # read when half a second has passed, so not every time
+
+
+def test_each_list_takes_a_fixed_number_of_queries(client, make_player, wechat):
+    player = make_player()
+    client.force_login(player)
+    client.get("/")  # the day's first page renews the session
+
+    def queries(address):
+        with CaptureQueriesContext(connection) as captured:
+            assert client.get(address).status_code == 200
+        return sum(not any(table in query["sql"] for table in _CACHED) for query in captured)
+
+    for _ in range(3):
+        order = order_for(player)
+        purchases.credit(order.number, player.pk, 1, Origin(order_no=order.number))
+        assert {address: queries(address) for address in QUERIES} == QUERIES
