@@ -1,6 +1,8 @@
 PYTHON ?= python3
 HOST ?= 0.0.0.0
 PORT ?= 8000
+# The tests start Python hundreds of times, and would compile the project each time.
+unexport PYTHONDONTWRITEBYTECODE
 export PAIZHUO_DATA ?= $(CURDIR)/data
 PAIZHUO_WECHAT_SIMULATOR ?= 1
 
@@ -8,7 +10,8 @@ RUN := .venv/run
 DEV := .venv/dev
 PYTEST := $(DEV)/bin/pytest -q -n auto --maxprocesses 4 --dist worksteal
 
-.PHONY: bench-page screenshots bench run operator test chaos lint lint-js bench-history pins bench-bots bench-bots-time
+.PHONY: run operator test chaos lint lint-js screenshots pins
+.PHONY: bench bench-history bench-bots bench-bots-time bench-page
 
 run: $(RUN)/installed
 	PAIZHUO_WECHAT_SIMULATOR=$(PAIZHUO_WECHAT_SIMULATOR) $(RUN)/bin/python manage.py serve --host $(HOST) --port $(PORT)

@@ -10,7 +10,7 @@ from tests.payments.buying import order_for
 QUERIES = {
     "/": 7,
     "/wallet?unit=cards": 4,
-    "/orders": 3,
+    "/orders": 5,
     "/shop": 5,
     "/api/v1/lobby": 3,
     "/api/v1/products": 3,

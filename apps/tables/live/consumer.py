@@ -57,9 +57,9 @@ class SeatConsumer(AsyncWebsocketConsumer):
                 await self._enter()
         except TooMany as refusal:
             wait = [(b"retry-after", b"%d" % refusal.retry_after)]
-            start: Any = {"type": "websocket.http.response.start", "status": 429, "headers": wait}
-            await self.base_send(start)
-            await self.base_send({"type": "websocket.http.response.body", "body": b""})
+            send: Any = self.base_send  # its type does not know the extension for refusing with a status
+            await send({"type": "websocket.http.response.start", "status": 429, "headers": wait})
+            await send({"type": "websocket.http.response.body", "body": b""})
             raise StopConsumer from None
         except DatabaseAway:
             await self.accept()  # a refused handshake would tell the page that it has no seat
