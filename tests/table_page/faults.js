@@ -1,3 +1,4 @@
+/* global document, innerWidth, innerHeight */
 // What a designer would object to: parts that overlap, leave the screen or are cut off, and cards that cannot be hit.
 () => {
   const PARTS =

@@ -22,7 +22,7 @@ SUITS = {"S": "黑桃", "H": "红桃", "C": "梅花", "D": "方块"}
 
 
 def open_table(phone, guest, code, **options):
-    page = phone(guest, reduced_motion="reduce", **options)
+    page = phone(guest, **{"reduced_motion": "reduce"} | options)
     page.add_init_script("localStorage.setItem('paizhuo.sounds', 'false')")  # six of them are costly
     page.goto(f"/r/{code}")
     expect(page.locator("[data-place=me]")).to_be_visible()
@@ -99,7 +99,9 @@ def test_a_whole_hand_is_played_by_tapping_with_a_phone_for_each_seat(site, phon
 
 def test_a_whole_hand_is_played_by_keyboard_and_told_to_a_screen_reader(site, phone):
     seats = seat_room(site, "sandayi", pace="slow")
-    page = open_table(phone, seats[0].guest, seats[0].code, size=(1280, 800), touch=False)
+    page = open_table(
+        phone, seats[0].guest, seats[0].code, size=(1280, 800), touch=False, reduced_motion="no-preference"
+    )
     keys = page.keyboard
     start_hand(seats)
 
