@@ -68,16 +68,16 @@ def test_a_restore_brings_back_every_row_and_play_goes_on(path, make_player, off
 
 
 def test_a_backup_from_before_a_migration_is_brought_up_to_date(path, make_player):
-    def before_sessions(members, manifest):
-        manifest["migrations"] = [each for each in manifest["migrations"] if each[0] != "sessions"]
-        del manifest["tables"]["django_session"]
+    def before_the_admins_log(members, manifest):
+        manifest["migrations"] = [each for each in manifest["migrations"] if each[0] != "admin"]
+        del manifest["tables"]["django_admin_log"]
 
     player = make_player()
     call_command("backup", path)
-    rewrite(path, before_sessions)
+    rewrite(path, before_the_admins_log)
     call_command("restore", path, "--replace")
-    assert "django_session" in connection.introspection.table_names()
-    assert ("sessions", "0001_initial") in MigrationRecorder(connection).applied_migrations()
+    assert "django_admin_log" in connection.introspection.table_names()
+    assert ("admin", "0001_initial") in MigrationRecorder(connection).applied_migrations()
     assert Player.objects.get() == player
 
 

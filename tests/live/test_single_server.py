@@ -1,6 +1,7 @@
 """One server on SQLite, as after `make run`."""
 
 import socket
+from contextlib import suppress
 
 import pytest
 from websockets.exceptions import ConnectionClosed
@@ -57,9 +58,11 @@ def test_a_client_that_stops_reading_is_dropped(site):
             if not state["seats"][0]["online"]:
                 break
             if change % 10 == 0:
-                unread.send('{"type": "ping"}')  # it is not silent, only deaf
+                with suppress(ConnectionClosed):
+                    unread.send('{"type": "ping"}')  # it is not silent, only deaf
         others[0].wait_for(lambda state: not state["seats"][0]["online"], timeout=5)
-        unread.send('{"type": "ping"}')
+        with suppress(ConnectionClosed):
+            unread.send('{"type": "ping"}')
 
         backlog = []
         with pytest.raises(ConnectionClosed):
