@@ -101,6 +101,9 @@ export function createPicking(fan, picker) {
     swipe(touch.card, over, touch.before);
   });
 
+  // Else the browser takes a quick swipe for a fling, and the next tap for stopping it.
+  fan.element.addEventListener("touchmove", (event) => event.preventDefault(), { passive: false });
+
   document.addEventListener("pointerup", (event) => {
     if (!touch || !event.isPrimary) return;
     const { card, swiped } = touch;
