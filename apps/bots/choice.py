@@ -6,7 +6,7 @@ from apps.rules.actions import Action
 from apps.rules.game import View
 
 LEVELS = {"easy": "新手", "normal": "普通", "strong": "高手"}
-STRONG_WORK = 80_000  # see `Decision`
+STRONG_WORK = 55_000  # see `Decision`
 
 
 def choose(view: View, level: str, seed: int) -> Action:

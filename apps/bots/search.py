@@ -18,7 +18,7 @@ _ERRORS_TO_DEPART = 0.5  # from the usual action
 
 
 class Decision(Protocol):
-    """A seat's turn, as a game family poses it to the search. Work is in microseconds of a typical core."""
+    """A seat's turn, as a game family poses it to the search. Work is in microseconds of a fast core."""
 
     candidates: list[Action]  # those worth trying, the usual one first
     world_work: int
