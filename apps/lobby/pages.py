@@ -78,7 +78,7 @@ def _standing(player: Player) -> dict[str, object]:
 def _offer(game: Game) -> dict[str, object]:
     return {
         "seats": game.seats,
-        "prices": {hands: price(game.id, hands) for hands in MATCH_LENGTHS},
+        "prices": {hands: price(hands) for hands in MATCH_LENGTHS},
         "options": {option.key: [value for value, _ in option.choices] for option in game.options},
         "presets": [dict(preset.values) for preset in game.presets],
     }
