@@ -3,10 +3,12 @@ from contextlib import suppress
 
 import pytest
 from websockets.exceptions import ConnectionClosed, InvalidStatus
+from websockets.frames import Frame, Opcode
 from websockets.sync.client import connect
 
 from tests.support.playing import in_hand, plain_action, play_until, seat_room, start_hand
 from tests.support.seats import socket_url
+from tests.support.waiting import PATIENCE
 
 
 def on_turn(seats):
@@ -189,3 +191,19 @@ def test_the_servers_own_loop_runs_the_clocks_and_fills_a_public_table(site):
     assert result["fled"] == goes.state["seat"]
     assert (goes.guest.me()["coins"], stays.guest.me()["coins"]) == (10_000 + sum(result["coins"]), 10_000)
     assert sum(result["coins"]) == 10 * sum(result["scores"]) < 0
+
+
+def test_frames_are_answered_in_order_however_the_network_cuts_them(site):
+    owner = site.guest()
+    url, headers = socket_url(site.url, owner.open_room()), {"Authorization": f"Bearer {owner.token}"}
+    ping, bad = (Frame(Opcode.TEXT, text).serialize(mask=True) for text in (b'{"type":"ping"}', b"?"))
+    with connect(url, additional_headers=headers, proxy=None) as socket:
+        socket.recv(PATIENCE)
+        for piece, answers in [
+            (ping, ["pong"]),
+            (bad + ping + ping[:3], ["error", "pong"]),
+            (ping[3:], ["pong"]),
+            (ping, ["pong"]),
+        ]:
+            socket.socket.sendall(piece)
+            assert [json.loads(socket.recv(PATIENCE))["type"] for _ in answers] == answers

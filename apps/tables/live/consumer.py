@@ -22,12 +22,15 @@ from apps.tables.metrics import MOVE_SECONDS, SOCKETS
 
 logger = logging.getLogger(__name__)
 
+_PONG = b'{"type":"pong","seq":%d}'
+
 
 class SeatConsumer(AsyncWebsocketConsumer):
     """One player's socket at one table (docs/socket.md)."""
 
     live: LiveTable | None = None
     link: Link
+    _idle = False
 
     def __init__(self, hub: Hub) -> None:
         super().__init__()
@@ -42,7 +45,9 @@ class SeatConsumer(AsyncWebsocketConsumer):
         self.scope, self.base_send = scope, send
         try:
             while True:
+                self._idle = True
                 message = await receive()
+                self._idle = False
                 await getattr(self, get_handler_name(message))(message)
         except (StopConsumer, OSError):
             pass
@@ -77,6 +82,7 @@ class SeatConsumer(AsyncWebsocketConsumer):
         await self.accept()
         socket: Any = self.scope["extensions"][protocol.EXTENSION]["socket"]  # type: ignore[index]
         self.link, self.live = Link(identity, socket), self.hub.adopt(table)
+        socket.answer_at_once = self._answer_ping
         SOCKETS.inc()
         logs.about(room=table.setup.code, room_id=table.setup.room_id, player=identity.player_id)
         try:
@@ -114,7 +120,7 @@ class SeatConsumer(AsyncWebsocketConsumer):
             await live.report_presence()
         command = inbound.command_in(text, link.player)
         if command is None:
-            link.push(b'{"type":"pong","seq":%d}' % live.table.seq)
+            link.push(_PONG % live.table.seq)
         elif isinstance(command, Act):
             await live.submit(command)
             MOVE_SECONDS.observe(time.monotonic() - now)
@@ -122,6 +128,16 @@ class SeatConsumer(AsyncWebsocketConsumer):
             await live.submit(command)
         else:
             raise _too_fast()
+
+    def _answer_ping(self, text: str) -> bool:
+        """Most frames are pings. One that has nothing to wait for needs no turn of the event loop."""
+        link, live = self.link, self.live
+        if text not in inbound.USUAL_PINGS or not (live and self._idle) or link.silent:
+            return False
+        link.heard_at = time.monotonic()
+        if allowed := self.frames.take(link.heard_at):
+            link.push(_PONG % live.table.seq)
+        return allowed
 
     def _refuse(self, refusal: Refusal) -> None:
         self.link.push(encode({"type": "error", "code": refusal.code, "message": refusal.message}))

@@ -9,6 +9,7 @@ from apps.common.refusal import Refusal
 from apps.tables.core.commands import Contribute, Frame
 
 LARGEST_FRAME = 4096
+USUAL_PINGS = ('{"type":"ping"}', '{"type": "ping"}')
 
 
 class _Ping(msgspec.Struct, tag="ping"):

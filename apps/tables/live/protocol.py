@@ -1,9 +1,12 @@
-"""uvicorn's WebSocket protocol, with a way to send that never waits."""
+"""uvicorn's WebSocket protocol, with a way to send that never waits and a short cut for whole frames."""
 
+from collections.abc import Callable
 from typing import Any
 
 from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
 from websockets.protocol import State
+
+from apps.tables.live.framing import TEXT, payload_of, text_frame
 
 EXTENSION = "paizhuo.socket"
 MOST_UNREAD_BYTES = 128 * 1024
@@ -15,23 +18,40 @@ class Socket(WebSocketsSansIOProtocol):
     The consumer finds this object among its scope's extensions.
     """
 
+    answer_at_once: Callable[[str], bool] | None = None  # True spares the consumer's task that text
+    _between_frames = True
+
     def handle_connect(self, event: Any) -> None:
         super().handle_connect(event)
         if self.response.status_code == 101:
             self.scope["extensions"] = {EXTENSION: {"socket": self}}
 
+    def data_received(self, data: bytes) -> None:
+        """Nearly every read is one whole frame. After one that is not, the library parses all the rest."""
+        if self.handshake_complete and self._between_frames:
+            payload = payload_of(data)
+            if payload is None:
+                self._between_frames = False
+            elif (
+                data[0] == TEXT and payload.isascii() and self.conn.state is State.OPEN and self.queue.empty()
+            ):
+                text = payload.decode()
+                if not (self.answer_at_once and self.answer_at_once(text)):
+                    self.queue.put_nowait({"type": "websocket.receive", "text": text})
+                return
+        super().data_received(data)
+
     def push(self, text: bytes) -> None:
         """Write a text frame at once. A client that has stopped reading is dropped."""
-        if self.conn.state is State.OPEN and not self.transport.is_closing():
-            self.conn.send_text(text)
-            self.transport.write(b"".join(self.conn.data_to_send()))
-            if self.transport.get_write_buffer_size() > MOST_UNREAD_BYTES:
-                self.transport.abort()
+        transport = self.transport
+        if self.conn.state is State.OPEN and not transport.is_closing():
+            transport.write(text_frame(text))
+            if transport.get_write_buffer_size() > MOST_UNREAD_BYTES:
+                transport.abort()
 
     def hang_up(self, code: int) -> None:
         """Close after the frames that are written."""
         if not (self.close_sent or self.transport.is_closing()):
             closing = self.loop.create_task(self.send({"type": "websocket.close", "code": code}))
-            closing.add_done_callback(
-                lambda task: task.cancelled() or task.exception()
-            )  # it may be gone by then
+            # The client may be gone by then.
+            closing.add_done_callback(lambda task: task.cancelled() or task.exception())

@@ -6,8 +6,8 @@ from apps.tables import log
 from apps.tables.live.database import Lane
 
 # A commit costs as much as several moves, so a server with many tables lets moves gather between two.
-_REST_SECONDS_PER_TABLE = 0.000_06
-_LONGEST_REST_SECONDS = 0.015
+_REST_SECONDS_PER_TABLE = 0.000_08
+_LONGEST_REST_SECONDS = 0.02
 
 
 class Writer:
