@@ -7,6 +7,7 @@ from django.contrib.sessions.backends.base import SessionBase
 from django.db import transaction
 
 from apps.accounts.models import Player, Revocation, Token
+from apps.common import sql
 
 
 def issue_token(player: Player) -> str:
@@ -23,6 +24,16 @@ def bearer_secret(authorization: str) -> str | None:
 
 def find_token(secret: str) -> Token | None:
     return Token.objects.select_related("player").filter(digest=_digest(secret)).first()
+
+
+def find_active_token(secret: str) -> Token | None:
+    """Only the ids of a token whose player may sign in: after a restart every socket asks at once."""
+    found = sql.rows(
+        "SELECT token.id, player_id FROM accounts_token AS token JOIN accounts_player AS player"
+        " ON player.id = player_id WHERE digest = %s AND is_active",
+        _digest(secret),
+    )
+    return next((Token.from_db(None, ["id", "player_id"], row) for row in found), None)
 
 
 def session_credential(session: SessionBase) -> str:

@@ -24,10 +24,8 @@ def identify(headers: Mapping[str, str]) -> Identity | None:
     """From a handshake's headers, named in lower case. One query for a token, two for a session."""
     secret = credentials.bearer_secret(headers.get("authorization", ""))
     if secret is not None:
-        token = credentials.find_token(secret)
-        return (
-            Identity(token.player_id, token.credential, False) if token and token.player.is_active else None
-        )
+        token = credentials.find_active_token(secret)
+        return token and Identity(token.player_id, token.credential, False)
 
     key = parse_cookie(headers.get("cookie", "")).get(settings.SESSION_COOKIE_NAME, "")
     if not (key.isascii() and key.isalnum()):

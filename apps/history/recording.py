@@ -6,6 +6,7 @@ from typing import Any, Literal
 
 from django.db import transaction
 
+from apps.common import sql
 from apps.history import totals
 from apps.history.models import Part, PlayedHand
 
@@ -41,7 +42,7 @@ class FinishedHand:
 @transaction.atomic(savepoint=False)
 def record_hand(hand: FinishedHand) -> None:
     """At most five statements, on rows of this room and its players. A repeated id is an IntegrityError."""
-    played = PlayedHand.objects.create(
+    played = PlayedHand(
         id=hand.hand_id,
         room_id=hand.room_id,
         room_code=hand.room_code,
@@ -55,7 +56,7 @@ def record_hand(hand: FinishedHand) -> None:
         ended_at=hand.ended_at,
         record=hand.record,
     )
-    parts = Part.objects.bulk_create(
+    parts = [
         Part(
             hand=played,
             seat=seat,
@@ -72,5 +73,7 @@ def record_hand(hand: FinishedHand) -> None:
             ended_at=played.ended_at,
         )
         for seat, who in enumerate(hand.seats)
-    )
+    ]
+    sql.insert([played])
+    sql.insert(parts)
     totals.add(total for part in parts for total in totals.totals_of(part))

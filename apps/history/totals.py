@@ -1,19 +1,18 @@
 """The sums that are kept beside the hands: what a part adds to them, and adding it."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from datetime import date, datetime, timedelta
+from functools import cache
 from typing import Any, TypeAlias
 from zoneinfo import ZoneInfo
 
-from django.db import connection
-
+from apps.common import sql
 from apps.history.models import ALL_TIME, MatchTotal, Part, RankingTotal, RoleTotal, RoomKind
 
 Total: TypeAlias = MatchTotal | RoleTotal | RankingTotal
 
 KINDS: tuple[type[Total], ...] = (MatchTotal, RoleTotal, RankingTotal)
 BEIJING = ZoneInfo("Asia/Shanghai")
-_BATCH = 500  # rows in a statement: a database takes only so many parameters
 
 
 def week_of(moment: datetime) -> date:
@@ -61,29 +60,16 @@ def add(totals: Iterable[Total]) -> None:
     for kind in KINDS:
         # In key order, so that two transactions never hold each other's rows.
         rows = sorted((total for total in totals if isinstance(total, kind)), key=key_of)
-        for start in range(0, len(rows), _BATCH):
-            _upsert(kind, rows[start : start + _BATCH])
+        sql.insert(rows, _adding(kind))
 
 
-def _upsert(kind: type[Total], rows: Sequence[Total]) -> None:
-    # bulk_create(update_conflicts=True) can only overwrite. SQLite and PostgreSQL share this syntax.
-    quote = connection.ops.quote_name
-    table = quote(kind._meta.db_table)
-    fields = [field for field in kind._meta.concrete_fields if not field.primary_key]
+@cache
+def _adding(kind: type[Total]) -> str:
+    # bulk_create(update_conflicts=True) can only overwrite.
     changes = [
-        f"{quote(name)} = excluded.{quote(name)}" + (f" + {table}.{quote(name)}" if name in kind.SUMS else "")
-        for name in (field.attname for field in fields)
+        f'"{name}" = excluded."{name}"' + (f' + {kind._meta.db_table}."{name}"' if name in kind.SUMS else "")
+        for name in sql.columns_of(kind)
         if name not in kind.KEY
     ]
-    one_row = f"({', '.join(['%s'] * len(fields))})"
-    with connection.cursor() as cursor:
-        cursor.execute(
-            f"INSERT INTO {table} ({', '.join(quote(field.attname) for field in fields)})"
-            f" VALUES {', '.join([one_row] * len(rows))}"
-            f" ON CONFLICT ({', '.join(map(quote, kind.KEY))}) DO UPDATE SET {', '.join(changes)}",
-            [
-                field.get_db_prep_save(getattr(row, field.attname), connection)
-                for row in rows
-                for field in fields
-            ],
-        )
+    key = ", ".join(f'"{name}"' for name in kind.KEY)
+    return f"ON CONFLICT ({key}) DO UPDATE SET {', '.join(changes)}"

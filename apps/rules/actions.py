@@ -24,15 +24,16 @@ class Action(NamedTuple):
     suit: str = ""
 
     def to_json(self) -> dict[str, Any]:
-        if self.type == "bid":
-            return {"type": "bid", "value": self.value}
-        if self.type == "trump":
-            return {"type": "trump", "suit": self.suit}
-        if self.type == "bury" and not self.cards:
-            return {"type": "bury", "count": self.value}
-        if self.type in _WITH_CARDS:
-            return {"type": self.type, "cards": list(self.cards)}
-        return {"type": self.type}
+        kind, cards, value, suit = self
+        if kind == "bury" and not cards:
+            return {"type": kind, "count": value}
+        if kind in _WITH_CARDS:
+            return {"type": kind, "cards": list(cards)}
+        if kind == "bid":
+            return {"type": kind, "value": value}
+        if kind == "trump":
+            return {"type": kind, "suit": suit}
+        return {"type": kind}
 
 
 class Move(NamedTuple):

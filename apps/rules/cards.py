@@ -1,6 +1,7 @@
 """A card is a suit and a rank, as in "ST" for ♠10; "BJ" and "RJ" are the small and the big joker."""
 
 from collections.abc import Iterable
+from itertools import filterfalse
 from typing import TypeAlias
 
 Card: TypeAlias = str
@@ -26,7 +27,7 @@ def in_deck_order(cards: Iterable[Card]) -> Cards:
 
 
 def without(cards: Cards, gone: Cards) -> Cards:
-    return tuple(card for card in cards if card not in gone)
+    return tuple(filterfalse(gone.__contains__, cards))
 
 
 def rank_of(card: Card) -> str:

@@ -12,13 +12,12 @@ from apps.tables import announce, effects, log, milestones, world
 from apps.tables.core.commands import Command
 from apps.tables.core.decide import decide
 from apps.tables.core.state import Table
-from apps.tables.models import Head
 
 
 def submit(room_id: int, command: Command, known: Table | None = None) -> Table:
     """Carry out a command and return the table after it; raises Refusal. `known` saves loading the table."""
     with transaction.atomic():
-        seq = Head.objects.select_for_update(no_key=True).values_list("seq", flat=True).get(pk=room_id)
+        seq = log.lock(room_id)
         known = known or (announce.local.cached(room_id) if announce.local else None)
         table = known if known and known.seq == seq else log.load(room_id)
         change = decide(table, command, world.context_for(table))

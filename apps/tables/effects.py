@@ -23,7 +23,7 @@ _WITH_EFFECTS = frozenset({e.Sat, e.Stood, e.HandEnded, e.Closed, *_CARD_EVENTS}
 
 
 def any_in(change: Change) -> bool:
-    return any(type(event) in _WITH_EFFECTS for event in change.events)
+    return not _WITH_EFFECTS.isdisjoint(map(type, change.events))
 
 
 def perform(change: Change) -> None:

@@ -5,16 +5,15 @@ from functools import reduce
 
 import msgspec
 from django.db import connection, transaction
-from django.db.models import Subquery
 from msgspec.structs import replace
 
+from apps.common import sql
 from apps.tables.core.change import Change
 from apps.tables.core.clocks import next_deadline
 from apps.tables.core.events import Event
 from apps.tables.core.evolve import evolve
 from apps.tables.core.seating import seats_for_strangers
 from apps.tables.core.state import Table
-from apps.tables.models import Entry, Head
 
 _SNAPSHOT_EVERY = 100  # entries of a table that keeps waiting
 
@@ -92,39 +91,59 @@ def _append_postgresql(rows: Sequence[Row]) -> set[int]:
         return {room_id for (room_id,) in cursor.fetchall()}
 
 
+_SQLITE_NEXT = "WITH next AS (SELECT {} FROM json_each(%s))".format(
+    ", ".join(f"json_extract(value, '$.{name}') AS {name}" for name in Row.__struct_fields__)
+)
+_SQLITE_OURS = (
+    "next CROSS JOIN tables_head AS head ON head.room_id = next.room_id AND head.seq = next.seq - 1"
+)
+
+
 def _append_sqlite(rows: Sequence[Row]) -> set[int]:
-    stored = set()
+    """Two statements however many the rows, since each one hands the interpreter to another thread."""
+    batch, stored = [as_json(rows)], {row.room_id for row in rows}
     with transaction.atomic(savepoint=False), connection.cursor() as cursor:
-        for row in rows:
-            snapshot_seq = row.seq if row.snapshot else None
-            cursor.execute(
-                "UPDATE tables_head SET seq = seq + 1, open = %s, due_at = %s, servers = %s, vacancies = %s,"
-                " snapshot_seq = coalesce(%s, snapshot_seq) WHERE room_id = %s AND seq = %s",
-                (row.open, row.due_at, row.servers, row.vacancies, snapshot_seq, row.room_id, row.seq - 1),
-            )
-            if cursor.rowcount:
-                cursor.execute(
-                    "INSERT INTO tables_entry (room_id, seq, at, events, snapshot)"
-                    " VALUES (%s, %s, %s, %s, %s)",
-                    (row.room_id, row.seq, row.at, row.events, row.snapshot),
-                )
-                stored.add(row.room_id)
+        cursor.execute(
+            f"INSERT INTO tables_entry (room_id, seq, at, events, snapshot) {_SQLITE_NEXT}"
+            f" SELECT next.room_id, next.seq, at, events, snapshot FROM {_SQLITE_OURS}",
+            batch,
+        )
+        if cursor.rowcount < len(rows):
+            cursor.execute(f"{_SQLITE_NEXT} SELECT next.room_id FROM {_SQLITE_OURS}", batch)
+            stored = {room_id for (room_id,) in cursor.fetchall()}
+        cursor.execute(
+            f"{_SQLITE_NEXT} UPDATE tables_head AS head SET seq = next.seq, open = next.open,"
+            " due_at = next.due_at, servers = next.servers, vacancies = next.vacancies,"
+            " snapshot_seq = CASE next.snapshot WHEN '' THEN head.snapshot_seq ELSE next.seq END"
+            " FROM next WHERE head.room_id = next.room_id AND head.seq = next.seq - 1",
+            batch,
+        )
     return stored
+
+
+def lock(room_id: int) -> int:
+    """Keep others from appending until the transaction ends, and give the table's seq."""
+    locking = "FOR NO KEY UPDATE" if connection.vendor == "postgresql" else ""  # SQLite has one writer
+    ((seq,),) = sql.rows(f"SELECT seq FROM tables_head WHERE room_id = %s {locking}", room_id)
+    return int(seq)
 
 
 def load(room_id: int) -> Table:
     """The table as it stands: its latest snapshot and the entries after it, in one query."""
-    start = Subquery(Head.objects.filter(pk=room_id).values("snapshot_seq"))
-    entries = Entry.objects.filter(room_id=room_id, seq__gte=start).order_by("seq")
-    (_, snapshot), *later = entries.values_list("events", "snapshot")
+    (_, snapshot), *later = sql.rows(
+        "SELECT events, snapshot FROM tables_entry WHERE room_id = %s"
+        " AND seq >= (SELECT snapshot_seq FROM tables_head WHERE room_id = %s) ORDER BY seq",
+        room_id,
+        room_id,
+    )
     table = read_snapshot(snapshot)
     return [table, *fold(table, (events for events, _ in later))][-1]
 
 
 def since(table: Table) -> list[Table]:
     """The table after each entry that was stored since this one."""
-    entries = Entry.objects.filter(room_id=table.setup.room_id, seq__gt=table.seq).order_by("seq")
-    return list(fold(table, entries.values_list("events", flat=True)))
+    later = "SELECT events FROM tables_entry WHERE room_id = %s AND seq > %s ORDER BY seq"
+    return list(fold(table, (events for (events,) in sql.rows(later, table.setup.room_id, table.seq))))
 
 
 def fold(table: Table, entries: Iterable[str]) -> Iterator[Table]:

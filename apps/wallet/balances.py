@@ -1,6 +1,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from apps.common import sql
 from apps.wallet.models import Wallet
 
 
@@ -27,13 +28,13 @@ def lock_wallets(player_ids: Iterable[int]) -> dict[int, Wallet]:
     if not ids:
         return {}
     rows = ", ".join(["(%s, 0, 0, 0, 0)"] * len(ids))
-    wallets = Wallet.objects.raw(
+    locked = sql.rows(
         f"INSERT INTO wallet_wallet (player_id, points, coins, cards, reserved) VALUES {rows} "
         "ON CONFLICT (player_id) DO UPDATE SET coins = wallet_wallet.coins "
         "RETURNING player_id, points, coins, cards, reserved",
-        ids,
+        *ids,
     )
-    return {wallet.pk: wallet for wallet in wallets}
+    return {row[0]: Wallet(*row) for row in locked}
 
 
 def lock_coins(player_ids: Iterable[int]) -> dict[int, int]:

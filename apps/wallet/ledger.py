@@ -2,11 +2,12 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from django.db import transaction
 
+from apps.common import sql
 from apps.common.refusal import Refusal
 from apps.wallet.balances import lock_wallets
 from apps.wallet.models import Account, Entry, Kind, Transfer, Unit, Wallet
@@ -49,7 +50,7 @@ def post(kind: Kind, key: str, legs: Iterable[Leg], origin: Origin | None = None
         entries = [_apply(leg, wallets) for leg in moving]
         overdraft = next(filter(None, map(_overdraft, entries)), None)
         if not earlier and not overdraft:
-            _write(Transfer(kind=kind, key=key, note=note, **asdict(origin or Origin())), entries, wallets)
+            _write(Transfer(kind=kind, key=key, note=note, **vars(origin or Origin())), entries, wallets)
             return True
     if overdraft and not earlier:
         raise overdraft
@@ -83,8 +84,12 @@ def _check_balanced(legs: list[Leg]) -> None:
 
 
 def _legs_of(kind: Kind, key: str) -> list[tuple[str, str, int, int | None]]:
-    entries = Entry.objects.filter(transfer__kind=kind, transfer__key=key)
-    return list(entries.values_list("account", "unit", "amount", "player_id"))
+    return sql.rows(
+        "SELECT account, unit, amount, player_id FROM wallet_entry"
+        ' WHERE transfer_id = (SELECT id FROM wallet_transfer WHERE kind = %s AND "key" = %s)',
+        kind.value,
+        key,
+    )
 
 
 def _apply(leg: Leg, wallets: dict[int, Wallet]) -> Entry:
@@ -112,11 +117,10 @@ def _overdraft(entry: Entry) -> Exception | None:
 def _write(transfer: Transfer, entries: list[Entry], wallets: dict[int, Wallet]) -> None:
     transfer.save()
     for entry in entries:
-        entry.transfer, entry.created_at = transfer, transfer.created_at
-    Entry.objects.bulk_create(entries)
-    Wallet.objects.bulk_create(
-        wallets.values(),
-        update_conflicts=True,
-        unique_fields=["player"],
-        update_fields=["points", "coins", "cards", "reserved"],
+        entry.transfer_id, entry.created_at = transfer.pk, transfer.created_at
+    sql.insert(entries)
+    sql.insert(
+        list(wallets.values()),
+        "ON CONFLICT (player_id) DO UPDATE SET points = excluded.points, coins = excluded.coins,"
+        " cards = excluded.cards, reserved = excluded.reserved",
     )

@@ -4,7 +4,8 @@ import pytest
 from django.db.models import F
 
 from apps.accounts.signals import players_merging
-from apps.history import audit, replays, totals
+from apps.common import sql
+from apps.history import audit, replays
 from apps.history.matches import last_match
 from apps.history.models import ALL_TIME, MatchTotal, Part, PlayedHand, RankingTotal, RoleTotal
 from tests.history.hands import players, recorded
@@ -63,7 +64,7 @@ def test_damage_is_found(people, complaint):
 
 
 def test_merging_moves_a_whole_history_even_where_both_sat_together(people, monkeypatch):
-    monkeypatch.setattr(totals, "_BATCH", 2)
+    monkeypatch.setattr(sql, "_BATCH", 2)
     source, target, _ = people
     latest = recorded([target], room_id=7, ended_at=MONDAY_IN_BEIJING + timedelta(days=9999))
     (practice,) = Part.objects.filter(player=source, room_id=8)

@@ -16,9 +16,9 @@ def statements(work):
     return sum(not any(word in query["sql"] for word in unseen) for query in captured)
 
 
-def test_the_moves_of_many_tables_take_one_statement_or_on_sqlite_two_each(make_player):
+def test_the_moves_of_many_tables_take_one_statement_or_on_sqlite_two(make_player):
     rows = [next_row(start(friends_table([make_player() for _ in range(4)]))) for _ in range(3)]
-    assert statements(lambda: log.append(rows)) == (1 if connection.vendor == "postgresql" else 6)
+    assert statements(lambda: log.append(rows)) == (1 if connection.vendor == "postgresql" else 2)
 
 
 @pytest.mark.parametrize(

@@ -5,15 +5,16 @@ from dataclasses import dataclass, replace
 from typing import Any, NamedTuple, Self
 
 from apps.rules.actions import PASS, Action, IllegalAction, Move, with_cards
-from apps.rules.cards import SUIT_NAMES, SUITS, Card, Cards, in_deck_order, without
+from apps.rules.cards import DECK, SUIT_NAMES, SUITS, Card, Cards, in_deck_order, without
 from apps.rules.game import FINISHED, REDEAL, Hand, Outcome
-from apps.rules.sandayi.order import TRUMPS, low_to_high, playable, points_in, suit_of, winning_place
+from apps.rules.sandayi.order import TRUMPS, low_to_high, of_suit, playable, points_in, suit_of, winning_place
 from apps.rules.sandayi.scoring import BIDS, DEFENDERS_TARGET, Tally, base_of
 
 SEATS = 4
 KITTY_SIZE = 6
 OPENING_FLOORS = (60, 60, 65, 70)  # for each speaker in order, while nobody has bid
 _BURY_ANY = Action("bury", value=KITTY_SIZE)
+_PLAYS = {card: Action("play", (card,)) for card in DECK}
 
 
 class Trick(NamedTuple):
@@ -46,7 +47,7 @@ class SandayiHand(Hand):
             return (_BURY_ANY,)
         if self.phase == "trump":
             return tuple(Action("trump", suit=suit) for suit in SUITS)
-        return tuple(Action("play", (card,)) for card in low_to_high(self._playable(self.turn), self.trump))
+        return tuple(map(_PLAYS.__getitem__, low_to_high(self._playable(self.turn), self.trump)))
 
     def auto(self) -> Action:
         assert self.turn is not None
@@ -133,17 +134,18 @@ class SandayiHand(Hand):
         return low_to_high(self.held[seat], self.trump)[::-1]
 
     def board(self) -> Mapping[str, Any]:
+        declarer = self.declarer
         calls: list[int | None] = [None] * SEATS
         for seat, action in self.moves[:SEATS]:
             calls[seat] = action.value
-        kitty_shown = self.declarer is not None and self.bid < int(self.deal.options["kitty_hidden_from"])
+        kitty_shown = declarer is not None and self.bid < int(self.deal.options["kitty_hidden_from"])
         last = self.last_trick
         return {
             "calls": calls,
             "bid": self.bid,
             "floor": self._floor() if self.phase == "bid" else None,
             "base": base_of(self.bid) if self.bid else 0,
-            "declarer": self.declarer,
+            "declarer": declarer,
             "kitty": self.deal.kitty if kitty_shown else None,
             "trump": self.trump,
             "trick": _plays(self.turn - len(self.trick), self.trick) if self.turn is not None else [],
@@ -156,15 +158,14 @@ class SandayiHand(Hand):
     def private(self, seat: int) -> Mapping[str, Any]:
         mine = seat == self.declarer
         return {
-            "trumps": [card for card in self.held[seat] if suit_of(card, self.trump) == TRUMPS],
+            "trumps": of_suit(self.held[seat], TRUMPS, self.trump),
             "kitty": self.deal.kitty if mine else None,
             "buried": self.buried if mine else (),
         }
 
     def at_stake(self, seat: int) -> int:
-        if self.declarer is None:
-            return 0
-        return base_of(self.bid) * (6 if seat == self.declarer else 3)
+        declarer = self.declarer
+        return 0 if declarer is None else base_of(self.bid) * (6 if seat == declarer else 3)
 
     def outcome(self) -> Outcome:
         assert self.last_trick is not None

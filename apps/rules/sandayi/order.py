@@ -7,16 +7,25 @@ from apps.rules.cards import BIG_JOKER, DECK, JOKERS, RANKS, SMALL_JOKER, SUITS,
 
 TRUMPS = "trumps"
 
-_POINTS = {"5": 5, "T": 10, "K": 10}
+_POINTS = {card: {"5": 5, "T": 10, "K": 10}.get(card[1], 0) for card in DECK}
 
 
 def points_in(cards: Iterable[Card]) -> int:
-    return sum(_POINTS.get(card[1], 0) for card in cards)
+    return sum(map(_POINTS.__getitem__, cards))
 
 
 def suit_of(card: Card, trump: str | None) -> str:
     """The suit that a card follows. Jokers and 2s are trumps even before a suit is named."""
     return TRUMPS if card in JOKERS or card[1] == "2" or card[0] == trump else card[0]
+
+
+@cache
+def _whole_suit(suit: str, trump: str | None) -> frozenset[Card]:
+    return frozenset(card for card in DECK if suit_of(card, trump) == suit)
+
+
+def of_suit(cards: Cards, suit: str, trump: str | None) -> Cards:
+    return tuple(filter(_whole_suit(suit, trump).__contains__, cards))
 
 
 def strength(card: Card, trump: str | None) -> int:
@@ -45,8 +54,7 @@ def low_to_high(cards: Iterable[Card], trump: str | None) -> Cards:
 def playable(cards: Cards, led: Card | None, trump: str | None) -> Cards:
     if led is None:
         return cards
-    suit = suit_of(led, trump)
-    return tuple(card for card in cards if suit_of(card, trump) == suit) or cards
+    return of_suit(cards, suit_of(led, trump), trump) or cards
 
 
 def winning_place(trick: Sequence[Card], trump: str | None) -> int:

@@ -1,6 +1,7 @@
 """A change in the making, and what it may know of the world outside the table."""
 
 from collections.abc import Callable, Mapping
+from typing import Any
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -47,10 +48,10 @@ class Change:
         self.settings = context.settings
         self.events: list[Event] = []
 
-    def add(self, event: Event) -> None:
+    def add(self, event: Event, fold: Callable[[Table, Any], Table] = evolve) -> None:
         if not self.events:
             self.table = replace(self.table, seq=self.table.seq + 1)
-        self.table = evolve(self.table, event)
+        self.table = fold(self.table, event)
         self.events.append(event)
 
     def timer(self, seconds: int) -> Timer:

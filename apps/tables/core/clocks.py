@@ -2,7 +2,9 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
-from typing import NamedTuple
+from operator import attrgetter
+
+from msgspec import Struct
 
 from apps.bots.choice import choose
 from apps.tables.core import endings, playing, presence, seating, votes, waiting
@@ -14,14 +16,14 @@ MACHINE_PATIENCE_MS = 3_000  # how long past its usual delay we wait for a serve
 AFTER_MAINTENANCE = 0  # a deadline that is due as soon as the switch is off
 
 
-class Deadline(NamedTuple):
+class Deadline(Struct, frozen=True):
     due: int
     fire: Callable[[Change], None]
 
 
 def next_deadline(table: Table, settings: Settings) -> Deadline | None:
     """None only for a closed table."""
-    return min(_deadlines(table, settings), key=lambda deadline: deadline.due, default=None)
+    return min(_deadlines(table, settings), key=attrgetter("due"), default=None)
 
 
 def _deadlines(table: Table, settings: Settings) -> Iterator[Deadline]:

@@ -1,6 +1,8 @@
 """Every way that a hand ends, and the one path that they share."""
 
-from typing import Any, NamedTuple
+from typing import Any
+
+from msgspec import Struct
 
 from apps.common.refusal import Refusal
 from apps.tables.core import coins, funding, seating
@@ -10,7 +12,7 @@ from apps.tables.core.events import HandEnded
 from apps.tables.core.state import Ending, Result, Table
 
 
-class Penalty(NamedTuple):
+class Penalty(Struct, frozen=True):
     points: int
     coins: int
 
@@ -21,7 +23,8 @@ def penalty(table: Table, seat: int, settings: Settings) -> Penalty:
     if table.setup.kind == "practice":
         return Penalty(0, 0)
     points = max(settings.flee_min_points, min(settings.flee_max_points, table.play.hand.at_stake(seat)))
-    return Penalty(points, min(points * table.terms.stake, table.at(seat).coins))
+    stake = table.terms.stake
+    return Penalty(points, stake and min(points * stake, table.at(seat).coins))
 
 
 def played_out(change: Change) -> None:

@@ -5,6 +5,7 @@ from typing import Any, TypeVar, get_type_hints
 
 from msgspec.structs import replace
 
+from apps.rules.game import Hand
 from apps.tables.core import events as e
 from apps.tables.core.state import Departure, Play, Seat, Standing, Table, Timer
 
@@ -132,7 +133,12 @@ def _dealt(table: Table, event: e.Dealt) -> Table:
 @_fold
 def _moved(table: Table, event: e.Moved) -> Table:
     assert table.play is not None
-    hand = table.play.hand.apply(event.seat, event.action)
+    return after_move(table.play.hand.apply(event.seat, event.action), table, event)
+
+
+def after_move(hand: Hand, table: Table, event: e.Moved) -> Table:
+    """The fold of a move, for a caller that already has the hand after it."""
+    assert table.play is not None
     table = replace(table, play=replace(table.play, hand=hand, clock=event.clock))
     seat = table.at(event.seat)
     if event.by == "clock":

@@ -44,13 +44,23 @@ class Frames:
             else encode(_company(table))[1:-1]
         )
         self._shared = encode(self._for_everybody())[:-1]
+        self._for_players = encode(self._turn(table.play))[1:-1] if table.play else b""
 
     def for_seat(self, number: int) -> bytes:
         table = self._table
-        mine = self._my_hand(table.play, number) if table.play else self._my_wait(number)
-        mine["seat"] = number
-        mine["coins"] = table.at(number).coins if table.terms.stake else None
-        return self._frame(mine)
+        coins = table.at(number).coins if table.terms.stake else None
+        if table.play is None:
+            return self._frame(self._my_wait(number) | {"seat": number, "coins": coins})
+        hand = table.play.hand
+        mine = {
+            "seat": number,
+            "coins": coins,
+            "hand": hand.cards(number),
+            "legal": [action.to_json() for action in hand.legal()] if hand.turn == number else (),
+            "private": hand.private(number),
+            "penalty": penalty(table, number, self._settings),
+        }
+        return b",".join((self._shared, self._company, self._for_players, encode(mine)[1:]))
 
     def for_departed(self, gone: Departure) -> bytes:
         """The last frame of somebody who no longer has a seat: their result, and why they stood up."""
@@ -105,18 +115,8 @@ class Frames:
     def _obstacle(self) -> str:
         return "maintenance" if self._settings.maintenance else waiting_for(self._table) or "ready"
 
-    def _my_hand(self, play: Play, number: int) -> dict[str, Any]:
-        hand = play.hand
-        return {
-            "phase": hand.phase,
-            "hand": hand.cards(number),
-            "legal": [action.to_json() for action in hand.legal()] if hand.turn == number else (),
-            "private": hand.private(number),
-            "penalty": penalty(self._table, number, self._settings)._asdict(),
-            "result": None,
-            "closed": None,
-            **self._clock(play.clock),
-        }
+    def _turn(self, play: Play) -> dict[str, Any]:
+        return {"phase": play.hand.phase, "result": None, "closed": None, **self._clock(play.clock)}
 
     def _my_wait(self, number: int) -> dict[str, Any]:
         seat = self._table.at(number)

@@ -1,5 +1,7 @@
 """Dealing and moving."""
 
+from functools import partial
+
 from apps.common.refusal import Refusal
 from apps.rules.actions import Action, IllegalAction, parse_action
 from apps.rules.game import FINISHED, REDEAL
@@ -8,6 +10,7 @@ from apps.tables.core import endings, funding
 from apps.tables.core.change import Change
 from apps.tables.core.commands import Act, MachineMove, SetAuto
 from apps.tables.core.events import AutoSet, DealingStopped, Dealt, Moved, Mover
+from apps.tables.core.evolve import after_move
 from apps.tables.core.state import Play, Table
 
 IDLE_DEALS_BEFORE_STOPPING = 3
@@ -60,7 +63,8 @@ def _current(change: Change, hand_id: str, step: int) -> Play:
 def move(change: Change, seat: int, action: Action, by: Mover) -> None:
     assert change.table.play is not None
     hand = change.table.play.hand.apply(seat, action)
-    change.add(Moved(seat, action, change.timer(0) if hand.turn is None else change.clock(hand.clock), by))
+    clock = change.timer(0) if hand.turn is None else change.clock(hand.clock)
+    change.add(Moved(seat, action, clock, by), partial(after_move, hand))
     if action.type == "play":
         funding.spend_block_if_due(change)
     if by == "clock" and change.table.at(seat).misses >= 2:
