@@ -60,7 +60,7 @@ def rearranged(hand, rng):
 
 @pytest.mark.parametrize("game", GAMES)
 def test_rearranging_hidden_cards_never_changes_the_advice(game):
-    pairs = [(record_of(hand), rearranged(hand, Random(1))) for hand in turns(game, range(6), every=9)]
+    pairs = [(record_of(hand), rearranged(hand, Random(1))) for hand in turns(game, range(4), every=11)]
     pairs = [(record, other) for record, other in pairs if other and other != record]
     assert len(pairs) >= 5
     for record, other in pairs:

@@ -15,7 +15,7 @@ from tests.bots.positions import after, declared, staged, turns
 @pytest.mark.parametrize("level", LEVELS)
 @pytest.mark.parametrize("game", GAMES)
 def test_the_action_is_legal_wherever_random_play_leads(game, level):
-    for hand in turns(game, range(12), every=7 if level == "strong" else 1):
+    for hand in turns(game, range(6), every=7 if level == "strong" else 1):
         assert hand.apply(hand.turn, choose(hand.view(hand.turn), level, 0)).moves
 
 

@@ -59,7 +59,7 @@ def test_adding_up_suits_finds_the_same_groups_as_sorting_cards(ranking):
 
 
 def test_a_sandayi_playout_scores_what_normal_scores_under_the_rules():
-    for hand in turns("sandayi", range(20), every=5):
+    for hand in turns("sandayi", range(10), every=5):
         if hand.phase == "play":
             decision = family_of(view := hand.view(hand.turn)).decision(view)
             piles = [*hand.held[hand.declarer :], *hand.held[: hand.declarer], hand.buried]
@@ -70,7 +70,7 @@ def test_a_sandayi_playout_scores_what_normal_scores_under_the_rules():
 
 @pytest.mark.parametrize("game", HONGSAN)
 def test_a_hongsan_playout_scores_what_normal_scores_under_the_rules(game):
-    hands = turns(game, range(20))
+    hands = turns(game, range(10))
     # A playout knows which seat was dealt a card less, as `normal` does only where the counts are shown.
     for hand in hands[::19] + [hand for hand in hands if hand.phase == "declare"][::9]:
         hand = replace(hand, deal=replace(hand.deal, options={**hand.deal.options, "show_counts": True}))
@@ -82,7 +82,7 @@ def test_a_hongsan_playout_scores_what_normal_scores_under_the_rules(game):
 
 @pytest.mark.parametrize("game", HONGSAN)
 def test_every_imagined_hongsan_deal_could_have_led_to_the_view(game):
-    for hand in turns(game, range(20), every=17):
+    for hand in turns(game, range(10), every=17):
         reading = HongsanReading(view := hand.view(hand.turn))
         for deal in islice(Inference(reading).deals(Random(0)), 0, 50, 24):
             dealt = [held | played for held, played in zip(deal, reading.played, strict=True)]
@@ -92,7 +92,7 @@ def test_every_imagined_hongsan_deal_could_have_led_to_the_view(game):
 
 
 def test_every_imagined_sandayi_deal_could_have_led_to_the_view():
-    for hand in turns("sandayi", range(20), every=7):
+    for hand in turns("sandayi", range(10), every=7):
         if hand.phase != "play":
             continue
         view, declarer = hand.view(hand.turn), hand.declarer

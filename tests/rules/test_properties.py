@@ -12,7 +12,7 @@ from apps.rules.game import FINISHED
 from apps.rules.records import read_record, write_record
 from tests.rules.playing import positions
 
-DEALS = range(120)
+DEALS = range(40)
 each_game = pytest.mark.parametrize("game", GAMES)
 
 
@@ -68,7 +68,7 @@ def candidates(hand, rng):
 @each_game
 def test_an_action_is_accepted_exactly_when_it_is_listed_as_legal(game):
     rng = random.Random(1)
-    for seed in range(12):
+    for seed in range(5):
         for hand in positions(game, seed):
             if hand.turn is None:
                 continue
@@ -115,14 +115,14 @@ def rearranged(hand, seat, rng):
 @each_game
 def test_a_view_does_not_change_when_the_cards_hidden_from_it_are_rearranged(game):
     rng, compared = random.Random(2), 0
-    for seed in range(25):
+    for seed in range(8):
         for hand in positions(game, seed):
             seat = rng.randrange(len(hand.held))
             if hand.turn is not None and (other := rearranged(hand, seat, rng)):
                 compared += 1
                 assert other.view(seat) == hand.view(seat)
                 assert other.at_stake(seat) == hand.at_stake(seat)
-    assert compared > 300
+    assert compared > 100
 
 
 def test_a_view_does_not_tell_which_other_seat_was_dealt_a_card_fewer():

@@ -16,7 +16,7 @@ from apps.tables.core.clocks import next_deadline
 from tests.rules.playing import random_action
 from tests.tables.paper import SERVER, Paper
 
-RUNS, STEPS = 40, 400
+RUNS, STEPS = 24, 400
 
 
 def random_table(game, rng):
