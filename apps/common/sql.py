@@ -1,58 +1,93 @@
-"""Plain SQL, for the statements that every hand or socket runs. The ORM takes ten times as long to write one
-of these as the database takes to run it. SQLite and PostgreSQL share this syntax.
+"""Plain SQL, for the statements that every hand or socket runs.
+
+The ORM takes several times as long to write one of these as the database takes to run it.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Mapping
 from functools import cache
+from itertools import groupby
 from operator import attrgetter
 from typing import Any
 
-from django.db import DEFAULT_DB_ALIAS, connection, connections, models
+import psycopg
+from django.db import DEFAULT_DB_ALIAS, connection, connections
+from django.db.models import DateField, JSONField, Model
+from msgspec.json import encode
 
-_BATCH = 500  # rows in a statement: a database takes only so many parameters
+_BATCH = 500  # rows in a statement: SQLite takes only so many parameters
 
 
 def rows(statement: str, *parameters: Any) -> list[tuple[Any, ...]]:
-    with connection.cursor() as cursor:
+    """Run a statement that gives rows. PostgreSQL plans it once for each connection."""
+    with connections[DEFAULT_DB_ALIAS].cursor() as cursor:
+        if cursor.db.vendor == "postgresql":
+            cursor.cursor = psycopg.Cursor(cursor.db.connection)  # Django's own cannot prepare
         cursor.execute(statement, parameters)
         return list(cursor.fetchall())
 
 
-def insert(instances: Sequence[models.Model], on_conflict: str = "") -> None:
-    """As `bulk_create`, but the instances do not learn the ids that the database gives them."""
-    for start in range(0, len(instances), _BATCH):
-        batch = instances[start : start + _BATCH]
-        _insertion(type(batch[0])).run(batch, on_conflict)
+def insert(instances: Iterable[Model], on_conflict: Mapping[type[Model], str] = {}) -> None:
+    """As `bulk_create`, for several models at once. The instances do not learn their ids."""
+    groups = [(model, list(group)) for model, group in groupby(instances, type)]
+    if connection.vendor != "postgresql":
+        for model, group in groups:
+            for start in range(0, len(group), _BATCH):
+                _insert_values(model, group[start : start + _BATCH], on_conflict.get(model, ""))
+    elif groups:
+        statement = _json_insertion(*((model, on_conflict.get(model, "")) for model, _ in groups))
+        rows(statement, *(_as_json(model, group) for model, group in groups))
 
 
-def columns_of(model: type[models.Model]) -> list[str]:
+@cache
+def columns_of(model: type[Model]) -> tuple[str, ...]:
     """Those that `insert` writes."""
-    return [field.attname for field in model._meta.concrete_fields if field is not model._meta.auto_field]
+    meta = model._meta
+    return tuple(field.attname for field in meta.concrete_fields if field is not meta.auto_field)
 
 
-class _Insertion:
-    def __init__(self, model: type[models.Model]) -> None:
-        columns = columns_of(model)
-        quoted = ", ".join(f'"{column}"' for column in columns)
-        self._opening = f"INSERT INTO {model._meta.db_table} ({quoted}) VALUES"
-        self._one_row = f"({', '.join(['%s'] * len(columns))})"
-        self._values_of = attrgetter(*columns)
-        self._adapted = [
-            (columns.index(field.attname), field)
-            for field in model._meta.concrete_fields
-            if isinstance(field, models.DateField | models.JSONField)
-        ]
+def quoted(columns: Iterable[str]) -> str:
+    return ", ".join(f'"{column}"' for column in columns)
 
-    def run(self, instances: Sequence[models.Model], on_conflict: str) -> None:
-        database, parameters = connections[DEFAULT_DB_ALIAS], []
-        for instance in instances:
-            values = list(self._values_of(instance))
-            for place, field in self._adapted:
-                values[place] = field.get_db_prep_save(values[place], database)
+
+@cache
+def _values_of(model: type[Model]) -> Callable[[Model], tuple[Any, ...]]:
+    return attrgetter(*columns_of(model))
+
+
+@cache
+def _opening(model: type[Model]) -> str:
+    return f"INSERT INTO {model._meta.db_table} ({quoted(columns_of(model))})"
+
+
+@cache
+def _json_insertion(*groups: tuple[type[Model], str]) -> str:
+    """One text however many the rows, so that it can be prepared."""
+    parts = (
+        f"part{number} AS ({_opening(model)} SELECT {quoted(columns_of(model))}"
+        f" FROM json_populate_recordset(NULL::{model._meta.db_table}, %s::json) {on_conflict})"
+        for number, (model, on_conflict) in enumerate(groups)
+    )
+    return f"WITH {', '.join(parts)} SELECT 1"
+
+
+def _as_json(model: type[Model], instances: list[Model]) -> str:
+    columns, values = columns_of(model), map(_values_of(model), instances)
+    return encode([dict(zip(columns, row, strict=True)) for row in values]).decode()
+
+
+@cache
+def _fields_to_adapt(model: type[Model]) -> list[tuple[int, Any]]:
+    fields = (field for field in model._meta.concrete_fields if isinstance(field, DateField | JSONField))
+    return [(columns_of(model).index(field.attname), field) for field in fields]
+
+
+def _insert_values(model: type[Model], instances: list[Model], on_conflict: str) -> None:
+    with connections[DEFAULT_DB_ALIAS].cursor() as cursor:
+        parameters = []
+        for values in map(list, map(_values_of(model), instances)):
+            for place, field in _fields_to_adapt(model):
+                values[place] = field.get_db_prep_save(values[place], cursor.db)
             parameters += values
-        with database.cursor() as cursor:
-            all_rows = ", ".join([self._one_row] * len(instances))
-            cursor.execute(f"{self._opening} {all_rows} {on_conflict}", parameters)
-
-
-_insertion = cache(_Insertion)
+        one_row = f"({', '.join(['%s'] * len(columns_of(model)))})"
+        all_rows = ", ".join([one_row] * len(instances))
+        cursor.execute(f"{_opening(model)} VALUES {all_rows} {on_conflict}", parameters)

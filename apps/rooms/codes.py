@@ -7,6 +7,7 @@ from datetime import timedelta
 from django.db import IntegrityError, transaction
 from django.utils import timezone
 
+from apps.common import sql
 from apps.common.refusal import Refusal
 from apps.rooms.models import Room
 
@@ -33,3 +34,8 @@ def save_with_code(room: Room) -> Room:
 def room_with_code(code: str) -> Room | None:
     """The open room with this code, or else the last one that had it."""
     return Room.objects.filter(code=code).order_by("-id").first() if _CODE.fullmatch(code) else None
+
+
+def id_of_room_with_code(code: str) -> int | None:
+    ((room_id,),) = sql.rows("SELECT max(id) FROM rooms_room WHERE code = %s", code)
+    return room_id and int(room_id)

@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cache
 from threading import BoundedSemaphore, Thread
 from typing import Any, NamedTuple
@@ -36,10 +36,10 @@ def everywhere(change: Change) -> None:
     elsewhere(change)
 
 
-def elsewhere(change: Change) -> None:
+def elsewhere(change: Change, but: Iterable[str] = ()) -> None:
     """The table itself knows which processes hold its sockets, so there are no groups to keep alive."""
     if settings.REDIS_URL:
-        for server in change.before.servers | change.table.servers:
+        for server in (change.before.servers | change.table.servers).difference(but):
             if local is None or server != local.id:
                 post(
                     server, {"type": "table", "room_id": change.table.setup.room_id, "seq": change.table.seq}

@@ -23,6 +23,10 @@ def renew(server: str) -> None:
         Lease.objects.create(server=server, renewed_at=now)
 
 
+def lapsed() -> dict[str, int]:
+    return dict(Lease.objects.filter(renewed_at__lt=now_ms() - LEASE_MS).values_list("server", "renewed_at"))
+
+
 def recent_outages() -> tuple[Span, ...]:
     recent = Outage.objects.filter(ended__gt=now_ms() - _OUTAGES_MATTER_MS)
     return tuple(recent.order_by("began").values_list("began", "ended"))

@@ -10,7 +10,7 @@ from apps.rooms.models import Room
 from apps.tables import door, leases
 from apps.tables.core.clocks import AFTER_MAINTENANCE
 from apps.tables.core.commands import Tick
-from apps.tables.core.presence import LEASE_MS
+from apps.tables.core.presence import GRACE_MS, LEASE_MS
 from apps.tables.models import Head, Lease, Sweep
 from apps.tables.world import now_ms
 
@@ -31,14 +31,24 @@ def sweep() -> None:
         wanted &= ~Q(due_at=AFTER_MAINTENANCE)
     for server in lapsed:
         wanted |= Q(servers__contains=server)
+    # Nobody is watching a table that only a lapsed server held, and whoever returns to it does the sweep's
+    # work. Visiting them all would take the processor from the crowd that is reconnecting.
+    awaited = [server for server in lapsed if now < _gone_since(server, tick) + GRACE_MS]
+    wanted &= ~Q(servers__in=awaited)
 
     read_at = now
     for room_id in Head.objects.filter(wanted, open=True).order_by("due_at").values_list("pk", flat=True):
         if now_ms() - read_at > _TICK_KEEPS_MS:  # in a long sweep, old leases would look lapsed
             tick, read_at = _tick(), now_ms()
         _visit(room_id, tick)
-    if lapsed:
-        Lease.objects.filter(pk__in=lapsed, renewed_at__lt=now - LEASE_MS).delete()
+    if done := set(lapsed) - set(awaited):
+        Lease.objects.filter(pk__in=done, renewed_at__lt=now - LEASE_MS).delete()
+
+
+def _gone_since(server: str, tick: Tick) -> int:
+    """Its last renewal, or the end of the outage that followed it."""
+    renewed = tick.leases[server]
+    return min((ended for _, ended in tick.outages if ended > renewed), default=renewed)
 
 
 def _tick() -> Tick:

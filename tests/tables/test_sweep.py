@@ -2,7 +2,8 @@ import time
 
 import pytest
 
-from apps.tables import leases, log, sweep
+from apps.tables import door, leases, log, sweep
+from apps.tables.core.commands import Presence
 from apps.tables.models import Entry, Lease, Outage
 from tests.tables.paper import SERVER
 from tests.tables.stored import friends_table, start
@@ -46,20 +47,41 @@ def test_the_sweep_fires_a_stored_deadline_once_it_has_passed(room_id, clock):
 def test_nothing_fires_during_an_outage_and_the_gap_is_given_back(room_id, clock):
     clock(600)
     sweep.sweep()
-    clock(1, "restarted")
-    sweep.sweep()
+    for _ in range(16):
+        clock(1, "restarted")
+        sweep.sweep()
     table = log.load(room_id)
     assert [outage.ended - outage.began for outage in Outage.objects.all()] == [601_000]
-    assert (steps(room_id), table.play.clock.due - time.time_ns() // 10**6) == (0, 30_000)
+    assert (steps(room_id), table.play.clock.due - time.time_ns() // 10**6) == (0, 15_000)
 
 
-def test_a_lapsed_servers_seats_go_offline_with_grace(room_id, clock):
-    due = log.load(room_id).play.clock.due
+def test_a_lapsed_servers_seats_go_offline_with_grace(room_id, clock, four):
+    due = door.submit(room_id, Presence("other", frozenset([four[0].pk]))).play.clock.due
     clock(6, "other")
     sweep.sweep()
     table = log.load(room_id)
-    assert (table.servers, table.play.clock.due - due) == (set(), 21_000)
-    assert ([lease.server for lease in Lease.objects.all()], Outage.objects.count()) == (["other"], 0)
+    assert (table.servers, table.play.clock.due - due) == ({"other"}, 21_000)
+    assert Outage.objects.count() == 0
+
+
+def test_a_table_that_nobody_watches_waits_fifteen_seconds_for_its_players(room_id, clock):
+    before = log.load(room_id)
+    clock(14, "other")
+    sweep.sweep()
+    assert log.load(room_id) == before
+    clock(1, "other")
+    sweep.sweep()
+    table = log.load(room_id)
+    assert (table.servers, table.play.clock.due - before.play.clock.due) == (set(), 30_000)
+    assert [lease.server for lease in Lease.objects.all()] == ["other"]
+
+
+def test_the_first_to_return_drops_the_lapsed_server_and_brings_the_grace(room_id, clock, four):
+    due = log.load(room_id).play.clock.due
+    clock(6, "other")
+    table = door.submit(room_id, Presence("other", frozenset([four[0].pk]), lapsed=leases.lapsed()))
+    assert [seat.online for seat in table.seats] == [True, False, False, False]
+    assert table.play.clock.due - due == 21_000
 
 
 def test_one_broken_table_does_not_stall_the_sweep(room_id, clock, make_player, caplog):

@@ -107,6 +107,7 @@ class Presence(Struct, frozen=True):
     server: str
     players: frozenset[int]
     outages: tuple[Span, ...] = ()
+    lapsed: Mapping[str, int] = {}  # servers that are known to be gone, and when each was last up
 
 
 class Tick(Struct, frozen=True):

@@ -13,6 +13,8 @@ GRACE_MS = 15_000
 
 def report(change: Change, command: Presence) -> None:
     grant_grace(change, command.outages)
+    for server in sorted(change.table.servers.intersection(command.lapsed)):
+        _drop(change, server, command.lapsed[server], command.outages)
     _set_players(change, command.server, command.players)
 
 
@@ -36,6 +38,10 @@ def drop_lapsed_servers(change: Change, leases: Mapping[str, int], outages: Coll
     for server in sorted(change.table.servers):
         renewed = leases.get(server, change.now - LEASE_MS - 1)
         if change.now - renewed > LEASE_MS:
-            if not any(ended > renewed for _, ended in outages):  # else that outage's grace covers it
-                grant_grace(change, [(renewed, change.now)])
-            _set_players(change, server, ())
+            _drop(change, server, renewed, outages)
+
+
+def _drop(change: Change, server: str, renewed: int, outages: Collection[Span]) -> None:
+    if not any(ended > renewed for _, ended in outages):  # else that outage's grace covers it
+        grant_grace(change, [(renewed, change.now)])
+    _set_players(change, server, ())

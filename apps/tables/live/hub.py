@@ -3,7 +3,7 @@
 import asyncio
 import logging
 import secrets
-from collections.abc import Coroutine
+from collections.abc import Coroutine, Mapping
 from typing import Any
 from weakref import WeakValueDictionary
 
@@ -24,8 +24,9 @@ logger = logging.getLogger(__name__)
 
 
 class Hub:
-    settings: Settings  # these two are kept fresh by the pulse
+    settings: Settings  # these three are kept fresh by the pulse
     outages: tuple[Span, ...] = ()
+    lapsed: Mapping[str, int] = {}
 
     def __init__(self) -> None:
         self.id = secrets.token_hex(4)

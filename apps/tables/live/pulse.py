@@ -34,6 +34,7 @@ _REVOCATION_OVERLAP = timedelta(seconds=5)
 class Reading(NamedTuple):
     settings: Settings
     outages: tuple[Span, ...]
+    lapsed: dict[str, int]
     seqs: dict[int, int]  # of the open tables that have a socket here
     revoked: set[str]
     taken_at: datetime
@@ -81,6 +82,7 @@ class Pulse:
         reading = await self._lane.run(self._renew_and_read)
         new_outage = not set(reading.outages) <= set(hub.outages)
         hub.settings, hub.outages, self._read_at = reading.settings, reading.outages, reading.taken_at
+        hub.lapsed = reading.lapsed
         for room_id, live in list(hub.tables.items()):
             for link in live.links if reading.revoked else ():
                 if not reading.revoked.isdisjoint(link.credentials):
@@ -102,6 +104,7 @@ class Pulse:
         return Reading(
             world.current_settings(),
             leases.recent_outages(),
+            leases.lapsed(),
             dict(mine.values_list("pk", "seq")),
             revoked_since(self._read_at - _REVOCATION_OVERLAP),
             taken_at,

@@ -60,9 +60,10 @@ class LiveTable:
         if not change.events:
             if await self._catch_up():
                 await self._submit(command)
-        elif _is_plain(change) and await hub.writer.append(log.row_for(change)):
+        elif _is_plain(change) and await hub.writer.append(row := log.row_for(change)):
             self.show(change.table)
-            announce.elsewhere(change)
+            if row.servers != hub.id or change.table.seats is not change.before.seats:
+                announce.elsewhere(change, but=hub.lapsed)
         else:
             self.show(await hub.commits.run(door.submit, self.table.setup.room_id, command, self.table))
 
@@ -131,8 +132,9 @@ class LiveTable:
             self.unreported = False
             if stopping.begun:
                 return
+            hub = self._hub
             try:
-                await self._submit(Presence(self._hub.id, self._heard_here(), self._hub.outages))
+                await self._submit(Presence(hub.id, self._heard_here(), hub.outages, hub.lapsed))
             except BaseException:
                 self.unreported = True
                 raise
