@@ -111,6 +111,7 @@ if _database_url := env.text("DATABASE_URL"):
         # By default the pool doubles its wait between attempts, up to minutes. This has it start afresh.
         "pool": {"min_size": 2, "max_size": 20, "timeout": 3, "reconnect_timeout": 1},
         "connect_timeout": 3,
+        "prepare_threshold": 0,  # only apps/common/sql.py prepares statements
         # A process that freezes, or loses its machine, must not keep a table locked.
         "options": "-c idle_in_transaction_session_timeout=10s",
         **_database.get("OPTIONS", {}),

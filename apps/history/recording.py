@@ -6,7 +6,6 @@ from typing import Any, Literal
 
 from django.db import transaction
 
-from apps.common import sql
 from apps.history import totals
 from apps.history.models import Part, PlayedHand
 
@@ -41,7 +40,7 @@ class FinishedHand:
 
 @transaction.atomic(savepoint=False)
 def record_hand(hand: FinishedHand) -> None:
-    """At most five statements, on rows of this room and its players. A repeated id is an IntegrityError."""
+    """It touches rows of this room and its players only. A repeated id is an IntegrityError."""
     played = PlayedHand(
         id=hand.hand_id,
         room_id=hand.room_id,
@@ -74,6 +73,4 @@ def record_hand(hand: FinishedHand) -> None:
         )
         for seat, who in enumerate(hand.seats)
     ]
-    sql.insert([played])
-    sql.insert(parts)
-    totals.add(total for part in parts for total in totals.totals_of(part))
+    totals.add((total for part in parts for total in totals.totals_of(part)), along_with=[played, *parts])

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable, Iterator
 from datetime import date, datetime, timedelta
-from functools import cache
 from typing import Any, TypeAlias
 from zoneinfo import ZoneInfo
+
+from django.db.models import Model
 
 from apps.common import sql
 from apps.history.models import ALL_TIME, MatchTotal, Part, RankingTotal, RoleTotal, RoomKind
@@ -54,22 +55,20 @@ def key_of(total: Total) -> tuple[Any, ...]:
     return tuple(getattr(total, name) for name in total.KEY)
 
 
-def add(totals: Iterable[Total]) -> None:
+def add(totals: Iterable[Total], along_with: Iterable[Model] = ()) -> None:
     """Add each to its stored row, or store it. Their keys must differ."""
-    totals = list(totals)
-    for kind in KINDS:
-        # In key order, so that two transactions never hold each other's rows.
-        rows = sorted((total for total in totals if isinstance(total, kind)), key=key_of)
-        sql.insert(rows, _adding(kind))
+    # In key order, so that two transactions never hold each other's rows.
+    ordered = sorted(totals, key=lambda total: (KINDS.index(type(total)), key_of(total)))
+    sql.insert([*along_with, *ordered], _ADDING)
 
 
-@cache
 def _adding(kind: type[Total]) -> str:
-    # bulk_create(update_conflicts=True) can only overwrite.
     changes = [
         f'"{name}" = excluded."{name}"' + (f' + {kind._meta.db_table}."{name}"' if name in kind.SUMS else "")
         for name in sql.columns_of(kind)
         if name not in kind.KEY
     ]
-    key = ", ".join(f'"{name}"' for name in kind.KEY)
-    return f"ON CONFLICT ({key}) DO UPDATE SET {', '.join(changes)}"
+    return f"ON CONFLICT ({sql.quoted(kind.KEY)}) DO UPDATE SET {', '.join(changes)}"
+
+
+_ADDING: dict[type[Model], str] = {kind: _adding(kind) for kind in KINDS}

@@ -53,7 +53,7 @@ class View:
     private: Mapping[str, Any]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Hand(ABC):
     """One deal and its moves so far. Immutable: `apply` returns the next one."""
 
@@ -97,6 +97,12 @@ class Hand(ABC):
     def as_seen(self, move: Move) -> Move:
         """What the whole table learns from a move."""
         return move
+
+    def _with(self, **changes: Any) -> Self:
+        """`dataclasses.replace`, which would take longer than all the rest of a move."""
+        changed = object.__new__(type(self))
+        changed.__dict__.update(self.__dict__, **changes)
+        return changed
 
     def _held_after(self, seat: int, cards: Cards) -> tuple[Cards, ...]:
         return (*self.held[:seat], cards, *self.held[seat + 1 :])

@@ -65,30 +65,29 @@ def append(rows: Sequence[Row]) -> set[int]:
 
 
 def _append_postgresql(rows: Sequence[Row]) -> set[int]:
-    with connection.cursor() as cursor:
-        cursor.execute(
-            """
-            WITH next AS (
-                SELECT next.* FROM json_to_recordset(%s::json) AS next(
-                    room_id bigint, seq int, at bigint, events text, snapshot text,
-                    open boolean, due_at bigint, servers text, vacancies smallint)
-                CROSS JOIN LATERAL (
-                    SELECT FROM tables_head WHERE room_id = next.room_id AND seq = next.seq - 1
-                    FOR NO KEY UPDATE SKIP LOCKED) AS ours
-            ), moved AS (
-                UPDATE tables_head AS head
-                SET seq = next.seq, open = next.open, due_at = next.due_at, servers = next.servers,
-                    vacancies = next.vacancies,
-                    snapshot_seq = CASE next.snapshot WHEN '' THEN head.snapshot_seq ELSE next.seq END
-                FROM next
-                WHERE head.room_id = next.room_id AND head.room_id = ANY(ARRAY(SELECT room_id FROM next))
-            )
-            INSERT INTO tables_entry (room_id, seq, at, events, snapshot)
-            SELECT room_id, seq, at, events, snapshot FROM next RETURNING room_id
-            """,
-            [as_json(rows)],
+    stored = sql.rows(
+        """
+        WITH next AS (
+            SELECT next.* FROM json_to_recordset(%s::json) AS next(
+                room_id bigint, seq int, at bigint, events text, snapshot text,
+                open boolean, due_at bigint, servers text, vacancies smallint)
+            CROSS JOIN LATERAL (
+                SELECT FROM tables_head WHERE room_id = next.room_id AND seq = next.seq - 1
+                FOR NO KEY UPDATE SKIP LOCKED) AS ours
+        ), moved AS (
+            UPDATE tables_head AS head
+            SET seq = next.seq, open = next.open, due_at = next.due_at, servers = next.servers,
+                vacancies = next.vacancies,
+                snapshot_seq = CASE next.snapshot WHEN '' THEN head.snapshot_seq ELSE next.seq END
+            FROM next
+            WHERE head.room_id = next.room_id AND head.room_id = ANY(ARRAY(SELECT room_id FROM next))
         )
-        return {room_id for (room_id,) in cursor.fetchall()}
+        INSERT INTO tables_entry (room_id, seq, at, events, snapshot)
+        SELECT room_id, seq, at, events, snapshot FROM next RETURNING room_id
+        """,
+        as_json(rows),
+    )
+    return {room_id for (room_id,) in stored}
 
 
 _SQLITE_NEXT = "WITH next AS (SELECT {} FROM json_each(%s))".format(

@@ -3,14 +3,21 @@
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
+from datetime import datetime
 from typing import NamedTuple
 
-from django.db import transaction
+from django.db import connection, transaction
+from django.utils import timezone
 
 from apps.common import sql
 from apps.common.refusal import Refusal
 from apps.wallet.balances import lock_wallets
-from apps.wallet.models import Account, Entry, Kind, Transfer, Unit, Wallet
+from apps.wallet.models import Account, Entry, Kind, Unit, Wallet
+
+_OVERWRITING = (
+    "ON CONFLICT (player_id) DO UPDATE SET points = excluded.points, coins = excluded.coins,"
+    " cards = excluded.cards, reserved = excluded.reserved"
+)
 
 
 class LedgerError(Exception):
@@ -46,12 +53,14 @@ def post(kind: Kind, key: str, legs: Iterable[Leg], origin: Origin | None = None
     with transaction.atomic(savepoint=False):
         # A concurrent repeat waits here for the same wallets, and then finds the key.
         wallets = lock_wallets(leg.player_id for leg in moving if leg.player_id is not None)
-        earlier = _legs_of(kind, key)
-        entries = [_apply(leg, wallets) for leg in moving]
+        now, entries = timezone.now(), [_apply(leg, wallets) for leg in moving]
         overdraft = next(filter(None, map(_overdraft, entries)), None)
-        if not earlier and not overdraft:
-            _write(Transfer(kind=kind, key=key, note=note, **vars(origin or Origin())), entries, wallets)
+        if not overdraft and (transfer_id := _claim(kind, key, origin or Origin(), note, now)):
+            for entry in entries:
+                entry.transfer_id, entry.created_at = transfer_id, now
+            sql.insert([*entries, *wallets.values()], {Wallet: _OVERWRITING})
             return True
+        earlier = _legs_of(kind, key)
     if overdraft and not earlier:
         raise overdraft
     if Counter(earlier) != Counter(moving):
@@ -84,12 +93,8 @@ def _check_balanced(legs: list[Leg]) -> None:
 
 
 def _legs_of(kind: Kind, key: str) -> list[tuple[str, str, int, int | None]]:
-    return sql.rows(
-        "SELECT account, unit, amount, player_id FROM wallet_entry"
-        ' WHERE transfer_id = (SELECT id FROM wallet_transfer WHERE kind = %s AND "key" = %s)',
-        kind.value,
-        key,
-    )
+    entries = Entry.objects.filter(transfer__kind=kind, transfer__key=key)
+    return list(entries.values_list("account", "unit", "amount", "player_id"))
 
 
 def _apply(leg: Leg, wallets: dict[int, Wallet]) -> Entry:
@@ -114,13 +119,12 @@ def _overdraft(entry: Entry) -> Exception | None:
     return Refusal("not_enough_coins", f"金币不够：需要 {needed}，现有 {held}")
 
 
-def _write(transfer: Transfer, entries: list[Entry], wallets: dict[int, Wallet]) -> None:
-    transfer.save()
-    for entry in entries:
-        entry.transfer_id, entry.created_at = transfer.pk, transfer.created_at
-    sql.insert(entries)
-    sql.insert(
-        list(wallets.values()),
-        "ON CONFLICT (player_id) DO UPDATE SET points = excluded.points, coins = excluded.coins,"
-        " cards = excluded.cards, reserved = excluded.reserved",
+def _claim(kind: Kind, key: str, origin: Origin, note: str, now: datetime) -> int | None:
+    """The id of a new transfer, or None if its key is taken."""
+    made = sql.rows(
+        'INSERT INTO wallet_transfer (kind, "key", room_id, room_code, hand_id, order_no, note, created_at)'
+        ' VALUES (%s, %s, %s, %s, %s, %s, %s, %s) ON CONFLICT (kind, "key") DO NOTHING RETURNING id',
+        *(str(kind), key, origin.room_id, origin.room_code, origin.hand_id, origin.order_no, note),
+        connection.ops.adapt_datetimefield_value(now),
     )
+    return made[0][0] if made else None

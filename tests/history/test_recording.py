@@ -1,5 +1,5 @@
 import pytest
-from django.db import IntegrityError, transaction
+from django.db import IntegrityError, connection, transaction
 
 from apps.history.matches import last_match
 from apps.history.recording import record_hand
@@ -9,9 +9,9 @@ pytestmark = pytest.mark.django_db
 
 
 @pytest.mark.parametrize(("game", "people"), [("sandayi", 1), ("hongsan6", 6)])
-def test_recording_takes_five_statements_whatever_the_seats(django_assert_num_queries, game, people):
+def test_recording_takes_one_statement_or_on_sqlite_five(django_assert_num_queries, game, people):
     hand = finished(players(*"甲乙丙丁戊己"[:people]), game, room_kind="public")
-    with django_assert_num_queries(5):
+    with django_assert_num_queries(1 if connection.vendor == "postgresql" else 5):
         record_hand(hand)
 
 

@@ -13,7 +13,7 @@ def statements(work):
     with CaptureQueriesContext(connection) as captured:
         work()
     unseen = ("SAVEPOINT", "policy_policy")  # the test's own transaction, and a cache that may have lapsed
-    return sum(not any(word in query["sql"] for word in unseen) for query in captured)
+    return sum(not any(word in str(query["sql"]) for word in unseen) for query in captured)
 
 
 def test_the_moves_of_many_tables_take_one_statement_or_on_sqlite_two(make_player):
@@ -22,15 +22,14 @@ def test_the_moves_of_many_tables_take_one_statement_or_on_sqlite_two(make_playe
 
 
 @pytest.mark.parametrize(
-    ("seat", "besides_the_append"),
-    [(friends_table, 10), (lambda players: public_table(players, stake=50), 13)],
+    ("seat", "on_postgresql", "on_sqlite"),
+    [(friends_table, 6, 11), (lambda players: public_table(players, stake=50), 8, 14)],
     ids=["among friends", "at a coin table"],
 )
-def test_a_hands_last_move_settles_it_in_a_fixed_number_of_statements(four, seat, besides_the_append):
+def test_a_hands_last_move_settles_it_in_a_fixed_number_of_statements(four, seat, on_postgresql, on_sqlite):
     table = play_until(start(seat(four)), lambda table: len(table.play.hand.moves) == 53)
-    append = 1 if connection.vendor == "postgresql" else 2
     settle = statements(lambda: door.submit(table.setup.room_id, next_move(table), table))
-    assert settle - append == besides_the_append
+    assert settle == (on_postgresql if connection.vendor == "postgresql" else on_sqlite)
 
 
 def test_a_sweep_with_nothing_due_takes_three_statements_however_many_tables(four):

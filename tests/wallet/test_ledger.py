@@ -2,7 +2,7 @@ from datetime import UTC, datetime
 from unittest.mock import patch
 
 import pytest
-from django.db import IntegrityError, transaction
+from django.db import IntegrityError, connection, transaction
 
 from apps.common.models import Change
 from apps.common.refusal import Refusal
@@ -121,9 +121,9 @@ def test_a_hand_cannot_pay_out_more_than_was_paid_in():
 
 
 @pytest.mark.parametrize("seats", [2, 6])
-def test_a_settlement_takes_five_queries_whatever_the_seats(seats, django_assert_num_queries):
+def test_a_settlement_takes_the_same_few_queries_whatever_the_seats(seats, django_assert_num_queries):
     changes = {player_with(coins=10).pk: (-1) ** seat for seat in range(seats)}
-    with django_assert_num_queries(5):
+    with django_assert_num_queries(3 if connection.vendor == "postgresql" else 4):
         pay_hand(hand(1), changes, changes, bots=0, tax=0)
 
 

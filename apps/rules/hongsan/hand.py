@@ -16,7 +16,7 @@ HEART_FIVE = "H5"
 _CONCEDE = Action("concede")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class HongsanHand(Hand):
     ranking: Ranking = field(kw_only=True)
     standing: Move | None = None  # the play to beat
@@ -107,9 +107,8 @@ class HongsanHand(Hand):
             raise self._why_not_declarable(seat, action)
         moves = (*self.moves, move)
         if action == _CONCEDE:
-            return replace(self, moves=moves, phase=FINISHED, turn=None)
-        declared = replace(
-            self,
+            return self._with(moves=moves, phase=FINISHED, turn=None)
+        declared = self._with(
             moves=moves,
             unmasked=self.unmasked | {seat} if action.type == "show" else self.unmasked,
             ranking=replace(self.ranking, diamond_promoted=True)
@@ -117,10 +116,10 @@ class HongsanHand(Hand):
             else self.ranking,
         )
         if len(moves) < self.seats:
-            return replace(declared, turn=(seat + 1) % self.seats)
+            return declared._with(turn=(seat + 1) % self.seats)
         if all(said == PASS for _, said in moves):
-            return replace(declared, phase=REDEAL, turn=None)
-        return replace(declared, phase="play", turn=holder_of(HEART_FIVE, self.held))
+            return declared._with(phase=REDEAL, turn=None)
+        return declared._with(phase="play", turn=holder_of(HEART_FIVE, self.held))
 
     def _why_not_declarable(self, seat: int, action: Action) -> IllegalAction:
         if action == _CONCEDE:
@@ -147,8 +146,7 @@ class HongsanHand(Hand):
 
         held = self._held_after(seat, without(self.held[seat], cards))
         over = not any(held[other] for other in range(self.seats) if self.is_red(other) == self.is_red(seat))
-        return replace(
-            self,
+        return self._with(
             moves=(*self.moves, move),
             held=held,
             standing=move,
@@ -167,9 +165,9 @@ class HongsanHand(Hand):
         rivals = sum(bool(cards) for seat, cards in enumerate(self.held) if seat != owner)
         if self.passes + 1 < rivals:
             turn = _next_holder(self.held, move.seat)
-            return replace(self, moves=moves, round=so_far, passes=self.passes + 1, turn=turn)
+            return self._with(moves=moves, round=so_far, passes=self.passes + 1, turn=turn)
         leader = owner if self.heir is None else self.heir
-        return replace(self, moves=moves, round=(), last_round=so_far, standing=None, passes=0, turn=leader)
+        return self._with(moves=moves, round=(), last_round=so_far, standing=None, passes=0, turn=leader)
 
     def cards(self, seat: int) -> Cards:
         return self.ranking.low_to_high(self.held[seat])[::-1]

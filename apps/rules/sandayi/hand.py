@@ -1,7 +1,7 @@
 """A hand of 三打一: bid, bury, name trumps, play twelve tricks."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any, NamedTuple, Self
 
 from apps.rules.actions import PASS, Action, IllegalAction, Move, with_cards
@@ -23,7 +23,7 @@ class Trick(NamedTuple):
     winner: int
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class SandayiHand(Hand):
     bid: int = 0
     bidder: int | None = None  # the declarer, once the bidding is over
@@ -76,14 +76,14 @@ class SandayiHand(Hand):
             case "bid", "redeal":
                 if points_in(self.held[seat]):
                     raise IllegalAction("holds_points", "手里有分牌，不能要求重新发牌")
-                return replace(self, moves=moves, phase=REDEAL, turn=None)
+                return self._with(moves=moves, phase=REDEAL, turn=None)
             case "bury", "bury":
                 if len(action.cards) != KITTY_SIZE:
                     raise IllegalAction("bury_six", f"要扣 {KITTY_SIZE} 张底牌")
                 held = self._held_after(seat, without(self.held[seat], action.cards))
-                return replace(self, moves=moves, held=held, buried=action.cards, phase="trump")
+                return self._with(moves=moves, held=held, buried=action.cards, phase="trump")
             case "trump", "trump":
-                return replace(self, moves=moves, trump=action.suit, phase="play")
+                return self._with(moves=moves, trump=action.suit, phase="play")
         raise IllegalAction("wrong_phase", "现在不能这样做")
 
     def _after_call(self, seat: int, action: Action, moves: tuple[Move, ...]) -> Self:
@@ -95,13 +95,13 @@ class SandayiHand(Hand):
                 why = f"要叫得比 {bid} 高" if bid else f"这一家要从 {self._floor()} 起叫"
                 raise IllegalAction("bid_too_low", why)
             bid, bidder = action.value, seat
-        called = replace(self, moves=moves, bid=bid, bidder=bidder)
+        called = self._with(moves=moves, bid=bid, bidder=bidder)
         if len(moves) < SEATS:
-            return replace(called, turn=(seat + 1) % SEATS)
+            return called._with(turn=(seat + 1) % SEATS)
         if bidder is None:
-            return replace(called, phase=REDEAL, turn=None)
+            return called._with(phase=REDEAL, turn=None)
         held = self._held_after(bidder, in_deck_order(self.held[bidder] + self.deal.kitty))
-        return replace(called, held=held, phase="bury", turn=bidder)
+        return called._with(held=held, phase="bury", turn=bidder)
 
     def _after_card(self, seat: int, cards: Cards, moves: tuple[Move, ...]) -> Self:
         if len(cards) != 1:
@@ -112,12 +112,11 @@ class SandayiHand(Hand):
         held = self._held_after(seat, without(self.held[seat], cards))
         trick, following = self.trick + cards, (seat + 1) % SEATS
         if len(trick) < SEATS:
-            return replace(self, moves=moves, held=held, trick=trick, turn=following)
+            return self._with(moves=moves, held=held, trick=trick, turn=following)
 
         winner = (following + winning_place(trick, self.trump)) % SEATS
         won = () if winner == self.bidder else tuple(card for card in trick if points_in([card]))
-        return replace(
-            self,
+        return self._with(
             moves=moves,
             held=held,
             trick=(),

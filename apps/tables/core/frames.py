@@ -1,8 +1,10 @@
 """The one way out: each seat's `state` frame, built from what that seat may know (docs/socket.md)."""
 
 from collections import defaultdict
+from functools import cached_property
 from typing import Any
 
+from msgspec import Raw
 from msgspec.json import encode
 
 from apps.rules.records import write_shuffle
@@ -127,9 +129,14 @@ class Frames:
         played = result is not None and any(person.id == player for person in result.people)
         return {
             "phase": "closed" if reason else "waiting",
-            "result": _result(result) if result and played else None,
+            "result": self._result if played else None,
             "closed": reason and {"code": reason, "message": FAREWELLS[reason]},
         }
+
+    @cached_property
+    def _result(self) -> Raw | None:
+        result = self._table.result
+        return result and Raw(encode(_result(result)))
 
     def _clock(self, timer: Timer | None) -> dict[str, Any]:
         return {

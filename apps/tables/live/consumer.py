@@ -48,7 +48,10 @@ class SeatConsumer(AsyncWebsocketConsumer):
                 self._idle = True
                 message = await receive()
                 self._idle = False
-                await getattr(self, get_handler_name(message))(message)
+                if message["type"] == "websocket.receive":
+                    await self.receive(message.get("text"))
+                else:
+                    await getattr(self, get_handler_name(message))(message)
         except (StopConsumer, OSError):
             pass
         finally:  # `disconnect` is not called for a consumer that raises
