@@ -28,3 +28,15 @@ async def test_no_work_is_done_for_a_socket_that_waited_too_long():
                 async with entrance.turn():
                     pytest.fail("It was let in.")
         assert refused.value.code == "try_again"
+
+
+async def test_the_newest_in_the_queue_goes_first():
+    entrance, order = Entrance(width=1), []
+
+    async def enter(socket):
+        async with entrance.turn():
+            order.append(socket)
+            await asyncio.sleep(0)
+
+    await asyncio.gather(*map(enter, range(4)))
+    assert order == [0, 3, 2, 1]
