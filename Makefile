@@ -8,7 +8,7 @@ PAIZHUO_WECHAT_SIMULATOR ?= 1
 
 RUN := .venv/run
 DEV := .venv/dev
-PYTEST := $(DEV)/bin/pytest -q -n auto --maxprocesses 4 --dist worksteal
+PYTEST := $(DEV)/bin/pytest -q -n 4 --dist worksteal
 
 .PHONY: run operator test chaos lint lint-js screenshots pins
 .PHONY: bench bench-history bench-bots bench-bots-time bench-page

@@ -1,5 +1,6 @@
 """The `paizhuo` command: the tools that need no database, and every Django management command."""
 
+import gc
 import os
 import sys
 from importlib import import_module
@@ -16,6 +17,8 @@ def main() -> None:
     command = sys.argv[1] if len(sys.argv) > 1 else "help"
     if command in PLAIN_COMMANDS:
         sys.exit(import_module(PLAIN_COMMANDS[command]).main(sys.argv[2:]))
+
+    gc.set_threshold(20_000, 10, 10)  # the default has the collector run far more often than pays
 
     from django.core.management import execute_from_command_line
 

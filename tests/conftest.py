@@ -1,3 +1,4 @@
+import gc
 from contextlib import ExitStack
 
 import pytest
@@ -10,6 +11,8 @@ from apps.wallet import levels
 from tests.flushing import flush_keeps_seeds
 
 pytest_plugins = ["tests.support.fixtures", "tests.support.wechat"]
+
+gc.set_threshold(20_000, 10, 10)  # as the product does
 
 
 @pytest.fixture(scope="session")

@@ -13,6 +13,7 @@ PHONE = (375, 667)
 SMALL_PHONE = (320, 568)
 DESKTOP = (1280, 800)
 
+_BROWSERS = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"]  # the lightest first
 _FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
 
 # What sticks out sideways and is not inside something that is meant to scroll or clip it.
@@ -36,7 +37,7 @@ _STICKING_OUT = """() => {
 
 @contextmanager
 def chromium():
-    names = filter(None, [os.environ.get("CHROMIUM"), "chromium", "chromium-browser", "google-chrome"])
+    names = filter(None, [os.environ.get("CHROMIUM"), *_BROWSERS])
     program = find_program("chromium", *names)
     expect.set_options(timeout=PATIENCE * 1000 / 2)
     with sync_playwright() as playwright:

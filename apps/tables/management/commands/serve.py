@@ -78,7 +78,6 @@ def _prepare_for_a_crowd() -> None:
     # Each pass of the collector over thousands of sockets holds up every table.
     gc.collect()
     gc.freeze()
-    gc.set_threshold(20_000, 10, 10)
     with suppress(ImportError, ValueError, OSError):
         import resource
 
@@ -92,9 +91,7 @@ def _listen(host: str, port: int) -> socket.socket:
         listener = socket.create_server((host, port), family=family, backlog=_BACKLOG)
     except (OSError, OverflowError) as error:
         raise CommandError(f"Cannot listen on {host}:{port}: {error}") from None
-    listener.setsockopt(
-        socket.SOL_SOCKET, socket.SO_SNDBUF, 64 * 1024
-    )  # else megabytes for each stalled phone
+    listener.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 64 * 1024)  # else megabytes for a stalled phone
     if hasattr(socket, "TCP_USER_TIMEOUT"):  # frees the connection of a client that has stopped reading
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, 30_000)
     return listener
