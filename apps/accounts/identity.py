@@ -25,7 +25,7 @@ def identify(headers: Mapping[str, str]) -> Identity | None:
     secret = credentials.bearer_secret(headers.get("authorization", ""))
     if secret is not None:
         token = credentials.find_active_token(secret)
-        return token and Identity(token.player_id, token.credential, False)
+        return Identity(token.player_id, token.credential, False) if token else None
 
     key = parse_cookie(headers.get("cookie", "")).get(settings.SESSION_COOKIE_NAME, "")
     if not (key.isascii() and key.isalnum()):

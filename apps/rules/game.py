@@ -1,7 +1,7 @@
 """The interface that every game offers. Nothing outside rules and bots looks behind it."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -97,6 +97,10 @@ class Hand(ABC):
     def as_seen(self, move: Move) -> Move:
         """What the whole table learns from a move."""
         return move
+
+    def seats_touched(self) -> Iterable[int]:
+        """Those whose `cards`, `private` or `at_stake` the last move may have changed."""
+        return range(len(self.held))
 
     def _with(self, **changes: Any) -> Self:
         """`dataclasses.replace`, which would take longer than all the rest of a move."""

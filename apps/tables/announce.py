@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Container
 from functools import cache
 from threading import BoundedSemaphore, Thread
 from typing import Any, NamedTuple
@@ -36,14 +36,12 @@ def everywhere(change: Change) -> None:
     elsewhere(change)
 
 
-def elsewhere(change: Change, but: Iterable[str] = ()) -> None:
+def elsewhere(change: Change, but: Container[str] = ()) -> None:
     """The table itself knows which processes hold its sockets, so there are no groups to keep alive."""
-    if settings.REDIS_URL:
-        for server in (change.before.servers | change.table.servers).difference(but):
-            if local is None or server != local.id:
-                post(
-                    server, {"type": "table", "room_id": change.table.setup.room_id, "seq": change.table.seq}
-                )
+    before, table = change.before, change.table
+    for server in table.servers if table.seats is before.seats else before.servers | table.servers:
+        if (local is None or server != local.id) and server not in but and settings.REDIS_URL:
+            post(server, {"type": "table", "room_id": table.setup.room_id, "seq": table.seq})
 
 
 def channel_of(server: str) -> str:

@@ -34,7 +34,7 @@ def lock_wallets(player_ids: Iterable[int]) -> dict[int, Wallet]:
         "RETURNING player_id, points, coins, cards, reserved",
         *ids,
     )
-    return {row[0]: Wallet(*row) for row in locked}
+    return {row[0]: Wallet.from_db(None, sql.columns_of(Wallet), row) for row in locked}
 
 
 def lock_coins(player_ids: Iterable[int]) -> dict[int, int]:

@@ -45,7 +45,7 @@ def crowd(contender: Contender, players: int) -> Figures:
 
         pace = tables / SECONDS_BETWEEN_MOVES
         load.order("pace", per_second=pace)
-        contender.site.policy(**dict.fromkeys(CLOCKS, 10))
+        contender.site.policy(**dict.fromkeys(CLOCKS, 15))
         time.sleep(2 * SECONDS_BETWEEN_MOVES)  # until every turn is on the short clock
         load.order("pace", per_second=pace, dawdle=0.05)
         paced, many_kb = load.watch(30), meter.resident_kb(contender.server.pid)

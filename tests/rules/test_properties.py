@@ -2,6 +2,7 @@
 
 import random
 from dataclasses import replace
+from itertools import pairwise
 
 import pytest
 
@@ -87,6 +88,15 @@ def test_a_record_reads_back_as_the_same_hand(game):
     for seed in range(20):
         *_, hand = positions(game, seed)
         assert read_record(write_record(hand.deal, hand.moves)).replay() == hand
+
+
+@each_game
+def test_a_move_changes_nothing_for_a_seat_that_it_does_not_touch(game):
+    for seed in range(10):
+        for before, after in pairwise(positions(game, seed)):
+            for seat in set(range(len(after.held))) - set(after.seats_touched()):
+                for part in ("cards", "private", "at_stake"):
+                    assert getattr(before, part)(seat) == getattr(after, part)(seat)
 
 
 def rearranged(hand, seat, rng):

@@ -13,6 +13,7 @@ from apps.tables.core import commands as c
 from apps.tables.core import events as e
 from apps.tables.core import funding
 from apps.tables.core.clocks import next_deadline
+from apps.tables.core.frames import Frames
 from tests.rules.playing import random_action
 from tests.tables.paper import SERVER, Paper
 
@@ -71,6 +72,19 @@ def assert_sound(paper):
     assert not (table.play and table.free_seats)
     assert len(set(paper.players)) == len(paper.players)
     assert all(seat.coins >= 0 for seat in table.humans.values())
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_frames_that_reuse_the_last_ones_pieces_equal_fresh_ones(game):
+    for run in range(4):
+        rng = random.Random(f"frames {game} {run}")
+        paper, frames = random_table(game, rng), None
+        for _ in range(STEPS):
+            if not paper.table.closed:
+                random_step(paper, rng)
+                moment = paper.table, paper.settings, paper.now
+                frames, fresh = Frames(*moment, frames), Frames(*moment)
+                assert all(frames.for_seat(seat) == fresh.for_seat(seat) for seat in paper.table.occupied)
 
 
 def assert_the_log_gives_the_table(paper):

@@ -1,6 +1,6 @@
 """A hand of 三打一: bid, bury, name trumps, play twelve tricks."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Self
 
@@ -128,6 +128,10 @@ class SandayiHand(Hand):
 
     def as_seen(self, move: Move) -> Move:
         return Move(move.seat, _BURY_ANY) if move.action.type == "bury" else move
+
+    def seats_touched(self) -> Iterable[int]:
+        seat, action = self.moves[-1]
+        return (seat,) if action.type == "play" else range(SEATS)
 
     def cards(self, seat: int) -> Cards:
         return low_to_high(self.held[seat], self.trump)[::-1]

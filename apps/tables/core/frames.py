@@ -35,34 +35,38 @@ _NO_CARDS = {"hand": (), "legal": (), "private": None, "penalty": None}
 
 
 class Frames:
-    """One moment of a table. What everybody sees is encoded once, and the company only when it changes."""
+    """One moment of a table, in pieces of JSON. What a move cannot have changed is taken from `before`."""
 
     def __init__(self, table: Table, settings: Settings, now: int, before: "Frames | None" = None) -> None:
         self._table, self._settings, self._now = table, settings, now
+        play = table.play
+        self._company: bytes
+        self._holdings: dict[int, bytes] = {}
         # Dealing renews the seats, and from then on nothing else can change what `_company` gives.
-        self._company: bytes = (
-            before._company
-            if before and table.play and before._table.seats is table.seats
-            else encode(_company(table))[1:-1]
-        )
+        if before and play and before._table.play and before._table.seats is table.seats:
+            self._company = before._company
+            if (
+                len(play.hand.moves) == len(before._table.play.hand.moves) + 1
+                and settings == before._settings
+            ):
+                self._holdings = before._holdings.copy()
+                for number in play.hand.seats_touched():
+                    self._holdings.pop(number, None)
+        else:
+            self._company = encode(_company(table))[1:-1]
         self._shared = encode(self._for_everybody())[:-1]
-        self._for_players = encode(self._turn(table.play))[1:-1] if table.play else b""
+        self._for_players = encode(self._turn(play))[1:-1] if play else b""
 
     def for_seat(self, number: int) -> bytes:
-        table = self._table
-        coins = table.at(number).coins if table.terms.stake else None
-        if table.play is None:
-            return self._frame(self._my_wait(number) | {"seat": number, "coins": coins})
-        hand = table.play.hand
-        mine = {
-            "seat": number,
-            "coins": coins,
-            "hand": hand.cards(number),
-            "legal": [action.to_json() for action in hand.legal()] if hand.turn == number else (),
-            "private": hand.private(number),
-            "penalty": penalty(table, number, self._settings),
-        }
-        return b",".join((self._shared, self._company, self._for_players, encode(mine)[1:]))
+        play = self._table.play
+        if play is None:
+            return self._frame(self._my_wait(number) | {"seat": number, "coins": self._coins(number)})
+        if number not in self._holdings:
+            self._holdings[number] = encode(self._holding(play, number))[1:-1]
+        hand = play.hand
+        legal = encode([action.to_json() for action in hand.legal()]) if hand.turn == number else b"[]"
+        parts = self._shared, self._company, self._for_players, self._holdings[number], legal
+        return b'%b,%b,%b,%b,"legal":%b}' % parts
 
     def for_departed(self, gone: Departure) -> bytes:
         """The last frame of somebody who no longer has a seat: their result, and why they stood up."""
@@ -120,6 +124,18 @@ class Frames:
     def _turn(self, play: Play) -> dict[str, Any]:
         return {"phase": play.hand.phase, "result": None, "closed": None, **self._clock(play.clock)}
 
+    def _holding(self, play: Play, number: int) -> dict[str, Any]:
+        return {
+            "seat": number,
+            "coins": self._coins(number),
+            "hand": play.hand.cards(number),
+            "private": play.hand.private(number),
+            "penalty": penalty(self._table, number, self._settings),
+        }
+
+    def _coins(self, number: int) -> int | None:
+        return self._table.at(number).coins if self._table.terms.stake else None
+
     def _my_wait(self, number: int) -> dict[str, Any]:
         seat = self._table.at(number)
         return _NO_CARDS | self._clock(seat.ready_clock) | self._ending(seat.person.id, self._table.closed)
@@ -136,7 +152,7 @@ class Frames:
     @cached_property
     def _result(self) -> Raw | None:
         result = self._table.result
-        return result and Raw(encode(_result(result)))
+        return Raw(encode(_result(result))) if result else None
 
     def _clock(self, timer: Timer | None) -> dict[str, Any]:
         return {

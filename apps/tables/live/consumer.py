@@ -1,6 +1,8 @@
 import logging
 import time
 from collections.abc import Awaitable, Callable
+from contextvars import copy_context
+from functools import partial
 from typing import Any
 
 from channels.consumer import get_handler_name
@@ -48,10 +50,7 @@ class SeatConsumer(AsyncWebsocketConsumer):
                 self._idle = True
                 message = await receive()
                 self._idle = False
-                if message["type"] == "websocket.receive":
-                    await self.receive(message.get("text"))
-                else:
-                    await getattr(self, get_handler_name(message))(message)
+                await getattr(self, get_handler_name(message))(message)
         except (StopConsumer, OSError):
             pass
         finally:  # `disconnect` is not called for a consumer that raises
@@ -74,6 +73,9 @@ class SeatConsumer(AsyncWebsocketConsumer):
             await self.close(links.TRY_LATER)
 
     async def _enter(self) -> None:
+        socket: Any = self.scope["extensions"][protocol.EXTENSION].get("socket")  # type: ignore[index]
+        if socket is None:  # its page gave up waiting
+            raise StopConsumer
         headers = {name.decode("latin-1"): value.decode("latin-1") for name, value in self.scope["headers"]}
         code = self.scope["url_route"]["kwargs"]["code"]
         peer = (self.scope.get("client") or [""])[0]
@@ -83,11 +85,11 @@ class SeatConsumer(AsyncWebsocketConsumer):
             return
         identity, table = admitted
         await self.accept()
-        socket: Any = self.scope["extensions"][protocol.EXTENSION]["socket"]  # type: ignore[index]
         self.link, self.live = Link(identity, socket), self.hub.adopt(table)
-        socket.answer_at_once = self._answer_ping
         SOCKETS.inc()
         logs.about(room=table.setup.code, room_id=table.setup.room_id, player=identity.player_id)
+        logged = copy_context()
+        socket.answer_at_once = lambda text: logged.run(self._hear_at_once, text)
         try:
             await self.live.greet(
                 self.link, inbound.contribution_in(self.scope["query_string"], self.link.player)
@@ -105,15 +107,13 @@ class SeatConsumer(AsyncWebsocketConsumer):
         if self.live and not self.link.ended:
             try:
                 await self._hear(self.live, text_data)
-            except Refusal as refusal:
-                self._refuse(refusal)
-            except Exception:
-                logger.exception("A frame failed")
-                self._refuse(DatabaseAway())
+            except Exception as error:
+                self._fail(error)
 
     async def _hear(self, live: LiveTable, text: str | None) -> None:
         link, now = self.link, time.monotonic()
         link.heard_at = now
+        await live.wait_for_move()  # it may be this socket's, whose frames are answered in order
         if not self.frames.take(now):
             self._refuse(_too_fast())
             link.close(links.TOO_FAST)
@@ -126,21 +126,43 @@ class SeatConsumer(AsyncWebsocketConsumer):
             link.push(_PONG % live.table.seq)
         elif isinstance(command, Act):
             await live.submit(command)
-            MOVE_SECONDS.observe(time.monotonic() - now)
+            self._answer_move(now, None)
         elif self.chatter.take(now):
             await live.submit(command)
         else:
             raise _too_fast()
 
-    def _answer_ping(self, text: str) -> bool:
-        """Most frames are pings. One that has nothing to wait for needs no turn of the event loop."""
+    def _hear_at_once(self, text: str) -> bool:
+        """Nearly all frames are pings and legal moves with nothing to wait for. `_hear` gets the rest."""
         link, live = self.link, self.live
-        if text not in inbound.USUAL_PINGS or not (live and self._idle) or link.silent:
+        if live is None or not self._idle or live.busy or link.silent or link.ended:
             return False
-        link.heard_at = time.monotonic()
-        if allowed := self.frames.take(link.heard_at):
-            link.push(_PONG % live.table.seq)
-        return allowed
+        link.heard_at = now = time.monotonic()
+        try:
+            command = inbound.command_in(text, link.player)
+            if not self.frames.has_any(now):
+                return False
+            if command is None:
+                link.push(_PONG % live.table.seq)
+            elif not (
+                isinstance(command, Act) and live.move_at_once(command, partial(self._answer_move, now))
+            ):
+                return False
+        except Exception:  # `_hear` meets the same, and answers it
+            return False
+        return self.frames.take(now)
+
+    def _answer_move(self, heard_at: float, error: BaseException | None) -> None:
+        if error:
+            self._fail(error)
+        else:
+            MOVE_SECONDS.observe(time.monotonic() - heard_at)
+
+    def _fail(self, error: BaseException) -> None:
+        if not isinstance(error, Refusal):
+            logger.error("A frame failed", exc_info=error)
+            error = DatabaseAway()
+        self._refuse(error)
 
     def _refuse(self, refusal: Refusal) -> None:
         self.link.push(encode({"type": "error", "code": refusal.code, "message": refusal.message}))

@@ -9,7 +9,6 @@ from apps.common.refusal import Refusal
 from apps.tables.core.commands import Contribute, Frame
 
 LARGEST_FRAME = 4096
-USUAL_PINGS = ('{"type":"ping"}', '{"type": "ping"}')
 
 
 class _Ping(msgspec.Struct, tag="ping"):
@@ -26,13 +25,16 @@ class Allowance:
         self._burst, self._per_second = burst, per_second
         self._left, self._at = float(burst), time.monotonic()
 
+    def has_any(self, now: float) -> bool:
+        if now > self._at:
+            self._left = min(self._burst, self._left + (now - self._at) * self._per_second)
+            self._at = now
+        return self._left >= 1
+
     def take(self, now: float) -> bool:
-        self._left = min(self._burst, self._left + (now - self._at) * self._per_second)
-        self._at = now
-        if self._left < 1:
-            return False
-        self._left -= 1
-        return True
+        if allowed := self.has_any(now):
+            self._left -= 1
+        return allowed
 
 
 def contribution_in(query: bytes, player: int) -> Contribute | None:

@@ -26,6 +26,12 @@ class Socket(WebSocketsSansIOProtocol):
         if self.response.status_code == 101:
             self.scope["extensions"] = {EXTENSION: {"socket": self}}
 
+    def connection_lost(self, exc: Exception | None) -> None:
+        super().connection_lost(exc)
+        # Without these cycles a closed socket is freed now, and not by a pass of the collector over all.
+        self.answer_at_once = None
+        getattr(self, "scope", {}).get("extensions", {}).get(EXTENSION, {}).clear()
+
     def data_received(self, data: bytes) -> None:
         """Nearly every read is one whole frame. After one that is not, the library parses all the rest."""
         if self.handshake_complete and self._between_frames:

@@ -112,7 +112,9 @@ class Pulse:
 
     async def _watch_sockets(self) -> None:
         now = time.monotonic()
-        for live in self._hub.tables.values():
+        limit, tables = now - links.SILENT_SECONDS, self._hub.tables.values()
+        quiet = {live for live in tables for link in live.links if link.ended or link.heard_at < limit}
+        for live in quiet:
             _note_silence(live, now)
 
     async def _listen(self) -> None:

@@ -2,13 +2,15 @@
 
 import asyncio
 import time
+from collections.abc import Callable
 from contextlib import suppress
-from typing import TYPE_CHECKING
+from functools import partial
+from typing import TYPE_CHECKING, TypeAlias
 
 from apps.common.refusal import Refusal
 from apps.tables import announce, door, effects, log
 from apps.tables.core.change import Change
-from apps.tables.core.commands import Command, Contribute, MachineMove, Presence
+from apps.tables.core.commands import Act, Command, Contribute, MachineMove, Presence
 from apps.tables.core.decide import decide
 from apps.tables.core.frames import Frames
 from apps.tables.core.playing import machine_turn
@@ -20,6 +22,8 @@ from apps.tables.world import now_ms
 
 if TYPE_CHECKING:
     from apps.tables.live.hub import Hub
+
+Answer: TypeAlias = Callable[[BaseException | None], None]  # why a move failed, or None once it is stored
 
 SOCKETS_PER_SEAT = 4
 _STATES_REPLAYED = 16  # after a longer gap the older ones are of no use to a page
@@ -34,10 +38,12 @@ class LiveTable:
         self._turn_taken: tuple[str, int] | None = None
         self._frames: Frames | None = None
         self._lock = asyncio.Lock()
+        self._move_landed = asyncio.Event()  # clear while `move_at_once` has one on its way
+        self._move_landed.set()
 
     @property
     def busy(self) -> bool:
-        return self._lock.locked()
+        return self._lock.locked() or not self._move_landed.is_set()
 
     @property
     def unused(self) -> bool:
@@ -48,7 +54,45 @@ class LiveTable:
         async with self._lock:
             await self._submit(command)
 
+    def move_at_once(self, move: Act, answer: Answer) -> bool:
+        """`submit` for a legal move at a table that is not busy, without the cost of waking a task."""
+        try:
+            change = decide(self.table, move, self._hub.context())
+        except Refusal:
+            return False
+        self._move_landed.clear()
+        if _is_plain(change):
+            stored = self._hub.writer.append(log.row_for(change))
+            stored.add_done_callback(partial(self._land, change, move, answer))
+        else:
+            self._hub.start(self._land_by_the_door(move, answer))
+        return True
+
+    def _land(self, change: Change, move: Act, answer: Answer, stored: asyncio.Future[bool]) -> None:
+        error = stored.exception()
+        if not (error or stored.result()):
+            self._hub.start(self._land_by_the_door(move, answer))
+            return
+        self._move_landed.set()
+        if not error:
+            self._publish(change)
+        answer(error)
+
+    async def _land_by_the_door(self, move: Act, answer: Answer) -> None:
+        try:
+            await self._through_the_door(move)
+        except Exception as error:
+            answer(error)
+        else:
+            answer(None)
+        finally:
+            self._move_landed.set()
+
+    async def wait_for_move(self) -> None:
+        await self._move_landed.wait()
+
     async def _submit(self, command: Command) -> None:
+        await self.wait_for_move()
         hub = self._hub
         try:
             change = decide(self.table, command, hub.context())
@@ -60,12 +104,17 @@ class LiveTable:
         if not change.events:
             if await self._catch_up():
                 await self._submit(command)
-        elif _is_plain(change) and await hub.writer.append(row := log.row_for(change)):
-            self.show(change.table)
-            if row.servers != hub.id or change.table.seats is not change.before.seats:
-                announce.elsewhere(change, but=hub.lapsed)
+        elif _is_plain(change) and await hub.writer.append(log.row_for(change)):
+            self._publish(change)
         else:
-            self.show(await hub.commits.run(door.submit, self.table.setup.room_id, command, self.table))
+            await self._through_the_door(command)
+
+    async def _through_the_door(self, command: Command) -> None:
+        self.show(await self._hub.commits.run(door.submit, self.table.setup.room_id, command, self.table))
+
+    def _publish(self, change: Change) -> None:
+        self.show(change.table)
+        announce.elsewhere(change, but=self._hub.lapsed)
 
     async def catch_up_to(self, seq: int | None) -> None:
         """The log has reached `seq`, or with None may have moved."""
