@@ -10,7 +10,7 @@ RUN := .venv/run
 DEV := .venv/dev
 PYTEST := $(DEV)/bin/pytest -q -n 4 --dist worksteal
 
-.PHONY: run operator test chaos lint lint-js screenshots pins
+.PHONY: run operator test test-long chaos lint lint-js screenshots pins
 .PHONY: bench bench-history bench-bots bench-bots-time bench-page
 
 run: $(RUN)/installed
@@ -21,8 +21,12 @@ operator: $(RUN)/installed
 	$(RUN)/bin/python manage.py createsuperuser
 
 test: lint
-	$(PYTEST)
-	$(PYTEST) --postgres
+	$(PYTEST) -m "not long"
+	$(PYTEST) -m "not long" --postgres
+
+test-long: $(DEV)/installed
+	$(PYTEST) -m long
+	$(PYTEST) -m long --postgres -n 0
 
 chaos: $(DEV)/installed
 	$(DEV)/bin/python -m tests.chaos $(CHAOS)

@@ -1,12 +1,14 @@
 """What is measured. docs/performance.md gives the method and the figures."""
 
 import statistics
+import subprocess
 import time
 from typing import Any
 
 from bench.tables import meter
 from bench.tables.contenders import CLOCKS, Contender
 from bench.tables.generator import Generator, load_on
+from tests.support.site import MANAGE
 
 Figures = dict[str, Any]
 
@@ -86,5 +88,6 @@ def fill_archive(contender: Contender) -> None:
     """Give a server that has no players yet a million hands and a million ledger entries."""
     assert contender.site
     contender.server.kill()
-    contender.site.python("from bench.tables.archive import fill; fill()")
+    fill = "from bench.tables.archive import fill; fill()"
+    subprocess.run([*MANAGE, "shell", "--verbosity=0", "--command", fill], env=contender.site.env, check=True)
     contender.server.start()

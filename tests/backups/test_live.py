@@ -11,6 +11,8 @@ from tests.support.processes import scratch_folder
 from tests.support.services import Postgres
 from tests.support.site import Server, Site
 
+pytestmark = pytest.mark.long
+
 
 @pytest.fixture(scope="module")
 def old():

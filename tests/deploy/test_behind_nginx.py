@@ -14,6 +14,8 @@ from tests.support.playing import play_out, play_until, seat_room, start_hand
 from tests.support.processes import LOOPBACK
 from tests.support.waiting import wait_until
 
+pytestmark = pytest.mark.long
+
 
 @pytest.fixture(scope="module")
 def running_deployment():

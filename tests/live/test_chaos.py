@@ -2,6 +2,7 @@
 
 import copy
 
+import pytest
 from msgspec.structs import replace
 
 from tests.chaos import checks
@@ -25,6 +26,7 @@ SHORT = Plan(
 )
 
 
+@pytest.mark.long
 def test_nothing_is_lost_to_a_round_of_faults():
     outcome = run(SHORT)
     assert outcome.problems == []

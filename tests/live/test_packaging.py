@@ -51,6 +51,7 @@ def outline(guest, path):
     return reply.status_code, re.findall(r"<title>.*?</title>|/static/[^\"]+", reply.text, re.DOTALL)
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("package", [built_wheel, git_repository])
 def test_the_installed_command_serves_what_the_checkout_does(package, site, tmp_path):
     paizhuo = install(package(tmp_path / "package"), tmp_path / "environment")

@@ -25,6 +25,7 @@ def test_the_schema_is_valid_and_tells_of_tokens_and_refusals(schema, tmp_path):
     assert me["responses"]["4XX"]["content"]["application/json"]["schema"]["$ref"].endswith("/Refusal")
 
 
+@pytest.mark.long
 def test_schemathesis_finds_no_server_error(schema, owned):
     import hypothesis  # here, for the two take a second to load
     import schemathesis

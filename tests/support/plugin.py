@@ -28,6 +28,7 @@ def pytest_load_initial_conftests(early_config):
 def pytest_configure(config):
     config.addinivalue_line("markers", "postgres_only: a database test that runs only with --postgres")
     config.addinivalue_line("markers", "browser: set on every test that uses Chromium")
+    config.addinivalue_line("markers", "long: left to `make test-long`, which CI also runs")
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the servers are stopped
 
 
