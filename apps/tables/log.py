@@ -90,9 +90,8 @@ def _append_postgresql(rows: Sequence[Row]) -> set[int]:
     return {room_id for (room_id,) in stored}
 
 
-_SQLITE_NEXT = "WITH next AS (SELECT {} FROM json_each(%s))".format(
-    ", ".join(f"json_extract(value, '$.{name}') AS {name}" for name in Row.__struct_fields__)
-)
+_SQLITE_FIELDS = ", ".join(f"json_extract(value, '$.{name}') AS {name}" for name in Row.__struct_fields__)
+_SQLITE_NEXT = f"WITH next AS (SELECT {_SQLITE_FIELDS} FROM json_each(%s))"
 _SQLITE_OURS = (
     "next CROSS JOIN tables_head AS head ON head.room_id = next.room_id AND head.seq = next.seq - 1"
 )

@@ -207,3 +207,17 @@ def test_frames_are_answered_in_order_however_the_network_cuts_them(site):
         ]:
             socket.socket.sendall(piece)
             assert [json.loads(socket.recv(PATIENCE))["type"] for _ in answers] == answers
+
+
+def test_a_ping_right_behind_a_move_is_answered_after_it(site):
+    seats = seat_room(site)
+    start_hand(seats)
+    for _ in range(10):
+        state = play_until(seats, lambda state: state["legal"])
+        mover = seats[state["seat"]]
+        mover.pings = False
+        mover.act(plain_action(state), state)
+        mover.send("ping")
+        mover.wait_for_frame(lambda frame, seq=state["seq"]: frame["type"] == "pong" and frame["seq"] > seq)
+        for seat in seats:
+            seat.wait_for(lambda later, seq=state["seq"]: later["seq"] > seq)

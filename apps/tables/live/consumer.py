@@ -32,7 +32,8 @@ class SeatConsumer(AsyncWebsocketConsumer):
 
     live: LiveTable | None = None
     link: Link
-    _idle = False
+    _idle = False  # its task is waiting for a frame
+    _moving = False  # a move that it heard at once is not yet answered
 
     def __init__(self, hub: Hub) -> None:
         super().__init__()
@@ -113,7 +114,8 @@ class SeatConsumer(AsyncWebsocketConsumer):
     async def _hear(self, live: LiveTable, text: str | None) -> None:
         link, now = self.link, time.monotonic()
         link.heard_at = now
-        await live.wait_for_move()  # it may be this socket's, whose frames are answered in order
+        if self._moving:  # frames are answered in order
+            await live.wait_for_move()
         if not self.frames.take(now):
             self._refuse(_too_fast())
             link.close(links.TOO_FAST)
@@ -135,7 +137,7 @@ class SeatConsumer(AsyncWebsocketConsumer):
     def _hear_at_once(self, text: str) -> bool:
         """Nearly all frames are pings and legal moves with nothing to wait for. `_hear` gets the rest."""
         link, live = self.link, self.live
-        if live is None or not self._idle or live.busy or link.silent or link.ended:
+        if live is None or not self._idle or self._moving or link.silent or link.ended:
             return False
         link.heard_at = now = time.monotonic()
         try:
@@ -144,15 +146,16 @@ class SeatConsumer(AsyncWebsocketConsumer):
                 return False
             if command is None:
                 link.push(_PONG % live.table.seq)
-            elif not (
-                isinstance(command, Act) and live.move_at_once(command, partial(self._answer_move, now))
-            ):
+            elif isinstance(command, Act) and live.move_at_once(command, partial(self._answer_move, now)):
+                self._moving = True
+            else:
                 return False
         except Exception:  # `_hear` meets the same, and answers it
             return False
         return self.frames.take(now)
 
     def _answer_move(self, heard_at: float, error: BaseException | None) -> None:
+        self._moving = False
         if error:
             self._fail(error)
         else:

@@ -55,7 +55,9 @@ class LiveTable:
             await self._submit(command)
 
     def move_at_once(self, move: Act, answer: Answer) -> bool:
-        """`submit` for a legal move at a table that is not busy, without the cost of waking a task."""
+        """Take a legal move as `submit` would, if nothing is in its way. It spares waking a task."""
+        if self.busy:
+            return False
         try:
             change = decide(self.table, move, self._hub.context())
         except Refusal:
