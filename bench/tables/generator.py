@@ -31,8 +31,9 @@ class Generator:
     def seat(self, tables: int, hands: int = 16) -> None:
         """Bring the number of tables up to this, each connected and at another stage of its hand."""
         self.order("open", count=tables, hands=hands)
-        self.order("connect")
+        self.order("connect", count=tables)
         self.order("scatter")
+        os.sync()  # or the first commits would wait for the disk to catch up with all this
 
     def watch(self, seconds: float) -> dict[str, Any]:
         """What happens in the next so many seconds at the current pace."""

@@ -40,6 +40,7 @@ def crowd(contender: Contender, players: int) -> Figures:
     assert contender.site
     tables = players // 4
     with load_on(contender) as load:
+        load.order("open", count=tables, hands=16)  # first, so that the machine drifts less between the two
         load.seat(tables // 10)
         few, few_kb = _flat_out(load), meter.resident_kb(contender.server.pid)
         load.seat(tables)
@@ -49,7 +50,7 @@ def crowd(contender: Contender, players: int) -> Figures:
         load.order("pace", per_second=pace)
         contender.site.policy(**dict.fromkeys(CLOCKS, 15))
         time.sleep(2 * SECONDS_BETWEEN_MOVES)  # until every turn is on the short clock
-        load.order("pace", per_second=pace, dawdle=0.05)
+        load.order("pace", per_second=pace, dawdle=0.015)
         paced, many_kb = load.watch(30), meter.resident_kb(contender.server.pid)
 
         load.order("pace", per_second=pace)

@@ -10,8 +10,9 @@ const PATIENCE_MS = 180_000;
 const wire = await import(`./wires/${process.argv[2]}.js`);
 /** @type {Table[]} */
 const tables = [];
-/** @type {(() => void)[]} */
+/** @type {{table: Table, connect: () => void}[]} */
 const unconnected = [];
+let opened = 0;
 /** @type {NodeJS.Timeout | undefined} */
 let metronome;
 
@@ -35,17 +36,20 @@ const orders = {
   async open({ count, hands }) {
     run.hands = hands;
     const opening = async () => {
-      while (tables.length < count) {
-        tables.push(new Table(tables.length));
-        unconnected.push(await wire.seat(tables[tables.length - 1]));
+      while (opened < count) {
+        const table = new Table(opened++);
+        unconnected.push({ table, connect: await wire.seat(table) });
       }
     };
     await Promise.all([opening(), opening()]);
   },
 
-  async connect() {
-    while (unconnected.length) {
-      unconnected.splice(0, 25).forEach((connect) => connect());
+  async connect({ count }) {
+    while (tables.length < count) {
+      for (const { table, connect } of unconnected.splice(0, Math.min(25, count - tables.length))) {
+        tables.push(table);
+        connect();
+      }
       await sleep(100);
     }
     await everyTable((table) => table.connected);
