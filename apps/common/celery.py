@@ -16,6 +16,8 @@ def celery_app() -> Celery:
     app = Celery("paizhuo", fixups=[])  # `jobs.run` looks after the database connections
     app.conf.update(
         broker_url=settings.REDIS_URL,
+        # A worker that reconnects by itself may never take a task again. It ends instead, and is replaced.
+        broker_connection_retry=False,
         broker_connection_retry_on_startup=True,
         broker_connection_max_retries=None,
         broker_transport_options={"socket_connect_timeout": 2, "socket_timeout": 10, "max_retries": 1},

@@ -1,5 +1,7 @@
 """PostgreSQL, Redis, two servers, a Celery worker and beat."""
 
+from pathlib import Path
+
 import pytest
 
 from tests.support.fixtures import watched
@@ -101,6 +103,19 @@ def test_a_lost_push_heals(stack):
     stack.redis.kill()
     play_until(seats, lambda state: state["step"] == 4)
     assert [seat.state["step"] for seat in seats] == [4] * 4
+    stack.mend()
+    stack.wait_for_sweep()
+
+
+def test_workers_that_lose_redis_are_replaced(stack):
+    def workers():
+        return set(Path(f"/proc/{stack.worker.pid}/task/{stack.worker.pid}/children").read_text().split())
+
+    stack.expects_tracebacks = True  # Celery's, for its broker
+    stack.wait_for_sweep()
+    before = workers()
+    stack.redis.kill()
+    wait_until(lambda: before - workers(), "a worker to be replaced")
     stack.mend()
     stack.wait_for_sweep()
 
