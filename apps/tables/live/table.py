@@ -62,12 +62,12 @@ class LiveTable:
             change = decide(self.table, move, self._hub.context())
         except Refusal:
             return False
-        self._move_landed.clear()
         if _is_plain(change):
             stored = self._hub.writer.append(log.row_for(change))
             stored.add_done_callback(partial(self._land, change, move, answer))
         else:
             self._hub.start(self._land_by_the_door(move, answer))
+        self._move_landed.clear()  # last, so that an error above cannot leave the table busy
         return True
 
     def _land(self, change: Change, move: Act, answer: Answer, stored: asyncio.Future[bool]) -> None:
