@@ -3,7 +3,7 @@
 The ORM takes several times as long to write one of these as the database takes to run it.
 """
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from functools import cache
 from itertools import groupby
 from operator import attrgetter
@@ -36,6 +36,16 @@ def insert(instances: Iterable[Model], on_conflict: Mapping[type[Model], str] = 
     elif groups:
         statement = _json_insertion(*((model, on_conflict.get(model, "")) for model, _ in groups))
         rows(statement, *(_as_json(model, group) for model, group in groups))
+
+
+def upserting(model: type[Model], key: Collection[str], sums: Collection[str] = ()) -> str:
+    """An `on_conflict` that adds `sums` to the stored row's, and overwrites its other columns."""
+    changes = [
+        f'"{name}" = excluded."{name}"' + (f' + {model._meta.db_table}."{name}"' if name in sums else "")
+        for name in columns_of(model)
+        if name not in key
+    ]
+    return f"ON CONFLICT ({quoted(key)}) DO UPDATE SET {', '.join(changes)}"
 
 
 @cache

@@ -13,6 +13,7 @@ from apps.history.models import ALL_TIME, MatchTotal, Part, RankingTotal, RoleTo
 Total: TypeAlias = MatchTotal | RoleTotal | RankingTotal
 
 KINDS: tuple[type[Total], ...] = (MatchTotal, RoleTotal, RankingTotal)
+_ADDING: dict[type[Model], str] = {kind: sql.upserting(kind, kind.KEY, kind.SUMS) for kind in KINDS}
 BEIJING = ZoneInfo("Asia/Shanghai")
 
 
@@ -60,15 +61,3 @@ def add(totals: Iterable[Total], along_with: Iterable[Model] = ()) -> None:
     # In key order, so that two transactions never hold each other's rows.
     ordered = sorted(totals, key=lambda total: (KINDS.index(type(total)), key_of(total)))
     sql.insert([*along_with, *ordered], _ADDING)
-
-
-def _adding(kind: type[Total]) -> str:
-    changes = [
-        f'"{name}" = excluded."{name}"' + (f' + {kind._meta.db_table}."{name}"' if name in kind.SUMS else "")
-        for name in sql.columns_of(kind)
-        if name not in kind.KEY
-    ]
-    return f"ON CONFLICT ({sql.quoted(kind.KEY)}) DO UPDATE SET {', '.join(changes)}"
-
-
-_ADDING: dict[type[Model], str] = {kind: _adding(kind) for kind in KINDS}

@@ -14,10 +14,7 @@ from apps.common.refusal import Refusal
 from apps.wallet.balances import lock_wallets
 from apps.wallet.models import Account, Entry, Kind, Unit, Wallet
 
-_OVERWRITING = (
-    "ON CONFLICT (player_id) DO UPDATE SET points = excluded.points, coins = excluded.coins,"
-    " cards = excluded.cards, reserved = excluded.reserved"
-)
+_OVERWRITING = sql.upserting(Wallet, ["player_id"])
 
 
 class LedgerError(Exception):
