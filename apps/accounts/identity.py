@@ -10,7 +10,8 @@ from django.contrib.sessions.backends.db import SessionStore
 from django.http import HttpRequest, parse_cookie
 
 from apps.accounts import credentials
-from apps.accounts.models import Player, Revocation
+from apps.accounts.models import Player
+from apps.common import sql
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,4 +44,5 @@ def revoked_since(moment: datetime) -> set[str]:
 
     An ending is stamped before it commits, so let each call overlap the last by a few seconds.
     """
-    return set(Revocation.objects.filter(at__gte=moment).values_list("credential", flat=True))
+    ended = sql.rows("SELECT credential FROM accounts_revocation WHERE at >= %s", sql.stored_time(moment))
+    return {credential for (credential,) in ended}

@@ -1,41 +1,57 @@
-"""Plain SQL, for the statements that every hand or socket runs.
+"""Plain SQL, for the statements that every hand, socket or pulse runs.
 
 The ORM takes several times as long to write one of these as the database takes to run it.
 """
 
-from collections.abc import Callable, Collection, Iterable, Mapping
-from functools import cache
-from itertools import groupby
-from operator import attrgetter
-from typing import Any
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from datetime import date, datetime
+from functools import cache, lru_cache
+from operator import itemgetter
+from typing import Any, TypeAlias
 
 import psycopg
 from django.db import DEFAULT_DB_ALIAS, connection, connections
+from django.db.backends.utils import CursorWrapper
 from django.db.models import DateField, JSONField, Model
 from msgspec.json import encode
+
+Values: TypeAlias = dict[str, Any]  # a row by its columns; a model's instance costs twenty times as much
 
 _BATCH = 500  # rows in a statement: SQLite takes only so many parameters
 
 
 def rows(statement: str, *parameters: Any) -> list[tuple[Any, ...]]:
     """Run a statement that gives rows. PostgreSQL plans it once for each connection."""
-    with connections[DEFAULT_DB_ALIAS].cursor() as cursor:
-        if cursor.db.vendor == "postgresql":
-            cursor.cursor = psycopg.Cursor(cursor.db.connection)  # Django's own cannot prepare
-        cursor.execute(statement, parameters)
-        return list(cursor.fetchall())
+    cursor = _lasting_cursor()
+    cursor.execute(statement, parameters)
+    with cursor.db.wrap_database_errors:
+        return list(cursor.cursor.fetchall())
 
 
-def insert(instances: Iterable[Model], on_conflict: Mapping[type[Model], str] = {}) -> None:
-    """As `bulk_create`, for several models at once. The instances do not learn their ids."""
-    groups = [(model, list(group)) for model, group in groupby(instances, type)]
+def _lasting_cursor() -> CursorWrapper:
+    """Making a cursor costs as much as using it, so a connection keeps one."""
+    database: Any = connections[DEFAULT_DB_ALIAS]
+    database.close_if_health_check_failed()
+    database.ensure_connection()
+    cursor = getattr(database, "lasting_cursor", None)
+    if cursor is None or cursor.connection is not database.connection:
+        # On PostgreSQL, Django's own cannot prepare.
+        own = psycopg.Cursor(database.connection) if database.vendor == "postgresql" else None
+        cursor = database.lasting_cursor = own or database.create_cursor()
+    wrap = database.make_debug_cursor if database.queries_logged else database.make_cursor
+    return wrap(cursor)  # type: ignore[no-any-return]
+
+
+def insert(new: Mapping[type[Model], Sequence[Values]], on_conflict: Mapping[type[Model], str] = {}) -> None:
+    """As `bulk_create`, for several models at once. Each row has all of `columns_of` its model."""
+    new = {model: values for model, values in new.items() if values}
     if connection.vendor != "postgresql":
-        for model, group in groups:
-            for start in range(0, len(group), _BATCH):
-                _insert_values(model, group[start : start + _BATCH], on_conflict.get(model, ""))
-    elif groups:
-        statement = _json_insertion(*((model, on_conflict.get(model, "")) for model, _ in groups))
-        rows(statement, *(_as_json(model, group) for model, group in groups))
+        for model, values in new.items():
+            for start in range(0, len(values), _BATCH):
+                _insert_values(model, values[start : start + _BATCH], on_conflict.get(model, ""))
+    elif new:
+        statement = _json_insertion(*((model, on_conflict.get(model, "")) for model in new))
+        rows(statement, *map(as_json, new.values()))
 
 
 def upserting(model: type[Model], key: Collection[str], sums: Collection[str] = ()) -> str:
@@ -59,12 +75,14 @@ def quoted(columns: Iterable[str]) -> str:
     return ", ".join(f'"{column}"' for column in columns)
 
 
-@cache
-def _values_of(model: type[Model]) -> Callable[[Model], tuple[Any, ...]]:
-    return attrgetter(*columns_of(model))
+@lru_cache(maxsize=16)  # the rows of one transaction share a moment
+def stored_time(moment: date) -> Any:
+    """A date or a time as a statement's parameter."""
+    adapt = connection.ops
+    is_time = isinstance(moment, datetime)
+    return (adapt.adapt_datetimefield_value if is_time else adapt.adapt_datefield_value)(moment)  # type: ignore[arg-type]
 
 
-@cache
 def _opening(model: type[Model]) -> str:
     return f"INSERT INTO {model._meta.db_table} ({quoted(columns_of(model))})"
 
@@ -80,24 +98,30 @@ def _json_insertion(*groups: tuple[type[Model], str]) -> str:
     return f"WITH {', '.join(parts)} SELECT 1"
 
 
-def _as_json(model: type[Model], instances: list[Model]) -> str:
-    columns, values = columns_of(model), map(_values_of(model), instances)
-    return encode([dict(zip(columns, row, strict=True)) for row in values]).decode()
+def _insert_values(model: type[Model], new: Sequence[Values], on_conflict: str) -> None:
+    adapters, parameters = _adapters(model), []
+    for values in map(list, map(itemgetter(*columns_of(model)), new)):
+        for place, adapt in adapters:
+            values[place] = adapt(values[place])
+        parameters += values
+    rows(_values_insertion(model, len(new), on_conflict), *parameters)
+
+
+@lru_cache(maxsize=100)
+def _values_insertion(model: type[Model], count: int, on_conflict: str) -> str:
+    one_row = f"({', '.join(['%s'] * len(columns_of(model)))})"
+    return f"{_opening(model)} VALUES {', '.join([one_row] * count)} {on_conflict}"
 
 
 @cache
-def _fields_to_adapt(model: type[Model]) -> list[tuple[int, Any]]:
-    fields = (field for field in model._meta.concrete_fields if isinstance(field, DateField | JSONField))
-    return [(columns_of(model).index(field.attname), field) for field in fields]
+def _adapters(model: type[Model]) -> list[tuple[int, Callable[[Any], Any]]]:
+    """The columns whose values SQLite cannot take as they are."""
+    return [
+        (columns_of(model).index(field.attname), stored_time if isinstance(field, DateField) else as_json)
+        for field in model._meta.concrete_fields
+        if isinstance(field, DateField | JSONField)
+    ]
 
 
-def _insert_values(model: type[Model], instances: list[Model], on_conflict: str) -> None:
-    with connections[DEFAULT_DB_ALIAS].cursor() as cursor:
-        parameters = []
-        for values in map(list, map(_values_of(model), instances)):
-            for place, field in _fields_to_adapt(model):
-                values[place] = field.get_db_prep_save(values[place], cursor.db)
-            parameters += values
-        one_row = f"({', '.join(['%s'] * len(columns_of(model)))})"
-        all_rows = ", ".join([one_row] * len(instances))
-        cursor.execute(f"{_opening(model)} VALUES {all_rows} {on_conflict}", parameters)
+def as_json(value: object) -> str:
+    return encode(value).decode()

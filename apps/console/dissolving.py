@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from apps.accounts.models import Player
 from apps.common.refusal import Refusal
+from apps.common.sql import as_json
 from apps.common.trail import record_change
 from apps.rooms.models import Room
 from apps.tables import door, log, world
@@ -64,8 +65,8 @@ def _close_unread(head: Head) -> None:
         room_id=room.pk,
         seq=seq,
         at=world.now_ms(),
-        events=log.as_json([Closed("dissolved")]),
-        snapshot=log.as_json(replace(empty, seq=seq, closed="dissolved")),
+        events=as_json([Closed("dissolved")]),
+        snapshot=as_json(replace(empty, seq=seq, closed="dissolved")),
         open=False,
         due_at=None,
         servers="",

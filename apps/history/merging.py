@@ -2,7 +2,10 @@
 
 from typing import Any
 
+from django.db.models import QuerySet
+
 from apps.accounts.models import Player
+from apps.common import sql
 from apps.history import totals
 from apps.history.models import MatchTotal, Part, RankingTotal, RoleTotal
 
@@ -13,19 +16,17 @@ def move_history(source: Player, target: Player, **_: Any) -> None:
     matches = MatchTotal.objects.filter(key=source.pk)
     both_played = MatchTotal.objects.filter(key=target.pk, room_id__in=matches.values("room_id"))
     last_played = dict(both_played.values_list("room_id", "ended_at"))
-    moved: list[totals.Total] = []
-    for match in matches:
-        match.key, match.ended_at = (
-            target.pk,
-            max(match.ended_at, last_played.get(match.room_id, match.ended_at)),
-        )
-        moved.append(match)
-    matches.delete()
-
-    for kind in (RoleTotal, RankingTotal):
-        rows = kind.objects.filter(player=source)
-        for total in rows:
-            total.player_id = target.pk
-            moved.append(total)
+    theirs: dict[type[totals.Total], QuerySet[Any]] = {
+        MatchTotal: matches,
+        RoleTotal: RoleTotal.objects.filter(player=source),
+        RankingTotal: RankingTotal.objects.filter(player=source),
+    }
+    moved = {kind: list(rows.values(*sql.columns_of(kind))) for kind, rows in theirs.items()}
+    for match in moved[MatchTotal]:
+        ended_at = max(match["ended_at"], last_played.get(match["room_id"], match["ended_at"]))
+        match.update(key=target.pk, ended_at=ended_at)
+    for total in (*moved[RoleTotal], *moved[RankingTotal]):
+        total.update(player_id=target.pk)
+    for rows in theirs.values():
         rows.delete()
     totals.add(moved)

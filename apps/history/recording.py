@@ -41,36 +41,36 @@ class FinishedHand:
 @transaction.atomic(savepoint=False)
 def record_hand(hand: FinishedHand) -> None:
     """It touches rows of this room and its players only. A repeated id is an IntegrityError."""
-    played = PlayedHand(
-        id=hand.hand_id,
-        room_id=hand.room_id,
-        room_code=hand.room_code,
-        room_kind=hand.room_kind,
-        game=hand.record["game"],
-        number=hand.number,
-        ending=hand.ending,
-        counted=hand.counted,
-        stake=hand.stake,
-        tax_percent=hand.tax_percent,
-        ended_at=hand.ended_at,
-        record=hand.record,
-    )
+    played = {
+        "id": hand.hand_id,
+        "room_id": hand.room_id,
+        "room_code": hand.room_code,
+        "room_kind": hand.room_kind,
+        "game": hand.record["game"],
+        "number": hand.number,
+        "ending": hand.ending,
+        "counted": hand.counted,
+        "stake": hand.stake,
+        "tax_percent": hand.tax_percent,
+        "ended_at": hand.ended_at,
+        "record": hand.record,
+    }
     parts = [
-        Part(
-            hand=played,
-            seat=seat,
-            player_id=who.player_id,
-            key=who.key,
-            nickname=who.nickname,
-            role=hand.roles[seat],
-            score=hand.scores[seat],
-            coins=hand.coins[seat] if hand.coins else 0,
-            tax=hand.taxes[seat] if hand.taxes else 0,
-            fled=seat == hand.fled,
-            room_id=played.room_id,
-            game=played.game,
-            ended_at=played.ended_at,
-        )
+        {
+            "hand_id": hand.hand_id,
+            "seat": seat,
+            "player_id": who.player_id,
+            "key": who.key,
+            "nickname": who.nickname,
+            "role": hand.roles[seat],
+            "score": hand.scores[seat],
+            "coins": hand.coins[seat] if hand.coins else 0,
+            "tax": hand.taxes[seat] if hand.taxes else 0,
+            "fled": seat == hand.fled,
+            "room_id": hand.room_id,
+            "game": played["game"],
+            "ended_at": hand.ended_at,
+        }
         for seat, who in enumerate(hand.seats)
     ]
-    totals.add((total for part in parts for total in totals.totals_of(part)), along_with=[played, *parts])
+    totals.add(totals.totals_of(played, parts), along_with={PlayedHand: [played], Part: parts})

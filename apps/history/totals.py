@@ -1,14 +1,15 @@
-"""The sums that are kept beside the hands: what a part adds to them, and adding it."""
+"""The sums that are kept beside the hands: what a hand adds to them, and adding it."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import date, datetime, timedelta
-from typing import Any, TypeAlias
+from operator import itemgetter
+from typing import TypeAlias
 from zoneinfo import ZoneInfo
 
 from django.db.models import Model
 
 from apps.common import sql
-from apps.history.models import ALL_TIME, MatchTotal, Part, RankingTotal, RoleTotal, RoomKind
+from apps.history.models import ALL_TIME, MatchTotal, RankingTotal, RoleTotal, RoomKind
 
 Total: TypeAlias = MatchTotal | RoleTotal | RankingTotal
 
@@ -22,42 +23,33 @@ def week_of(moment: datetime) -> date:
     return day - timedelta(days=day.weekday())
 
 
-def totals_of(part: Part) -> Iterator[Total]:
-    hand = part.hand
-    sums = {"hands": 1, "wins": int(part.score > 0), "score": part.score}
-    yield MatchTotal(
-        room_id=hand.room_id,
-        key=part.key,
-        nickname=part.nickname,
-        room_code=hand.room_code,
-        room_kind=hand.room_kind,
-        game=hand.game,
-        stake=hand.stake,
-        ended_at=hand.ended_at,
-        coins=part.coins,
-        **sums,
-    )
-    if part.player_id is None:
-        return
-    yield RoleTotal(
-        player_id=part.player_id,
-        game=hand.game,
-        practice=hand.room_kind == RoomKind.PRACTICE,
-        role=part.role,
-        flights=int(part.fled),
-        **sums,
-    )
-    if hand.room_kind == RoomKind.PUBLIC and hand.counted:
-        for period in (week_of(hand.ended_at), ALL_TIME):
-            yield RankingTotal(player_id=part.player_id, period=period, **sums)
+def totals_of(hand: sql.Values, parts: Iterable[sql.Values]) -> dict[type[Total], list[sql.Values]]:
+    """What a hand adds, from its row and its parts' rows."""
+    match = {name: hand[name] for name in ("room_id", "room_code", "room_kind", "game", "stake", "ended_at")}
+    game = {"game": hand["game"], "practice": hand["room_kind"] == RoomKind.PRACTICE}
+    ranked = hand["room_kind"] == RoomKind.PUBLIC and hand["counted"]
+    periods = (week_of(hand["ended_at"]), ALL_TIME) if ranked else ()
+
+    matches, roles, rankings = [], [], []
+    for part in parts:
+        sums = {"hands": 1, "wins": int(part["score"] > 0), "score": part["score"]}
+        matches.append(dict(match, **sums, key=part["key"], nickname=part["nickname"], coins=part["coins"]))
+        if (player_id := part["player_id"]) is not None:
+            roles.append(
+                dict(game, **sums, player_id=player_id, role=part["role"], flights=int(part["fled"]))
+            )
+            rankings += [dict(sums, player_id=player_id, period=period) for period in periods]
+    return {MatchTotal: matches, RoleTotal: roles, RankingTotal: rankings}
 
 
-def key_of(total: Total) -> tuple[Any, ...]:
-    return tuple(getattr(total, name) for name in total.KEY)
-
-
-def add(totals: Iterable[Total], along_with: Iterable[Model] = ()) -> None:
+def add(
+    totals: Mapping[type[Total], Iterable[sql.Values]],
+    along_with: Mapping[type[Model], Sequence[sql.Values]] = {},
+) -> None:
     """Add each to its stored row, or store it. Their keys must differ."""
-    # In key order, so that two transactions never hold each other's rows.
-    ordered = sorted(totals, key=lambda total: (KINDS.index(type(total)), key_of(total)))
-    sql.insert([*along_with, *ordered], _ADDING)
+    new = dict(along_with)
+    for (
+        kind
+    ) in KINDS:  # in one order of kinds and keys, so that two transactions never hold each other's rows
+        new[kind] = sorted(totals[kind], key=itemgetter(*kind.KEY))
+    sql.insert(new, _ADDING)

@@ -61,6 +61,8 @@ def parse_action(data: dict[str, Any]) -> Action:
         return Action("trump", suit=data["suit"])
     if kind in _WITH_CARDS:
         cards = data.get("cards", [])
+        if isinstance(cards, list) and len(cards) == 1 and is_card(cards[0]):  # most moves
+            return Action(kind, (cards[0],))
         if isinstance(cards, list) and all(map(is_card, cards)) and len(set(cards)) == len(cards):
             return with_cards(kind, *cards)
     raise IllegalAction("bad_action", "没有这种操作")

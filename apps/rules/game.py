@@ -68,8 +68,9 @@ class Hand(ABC):
             raise IllegalAction("hand_over", "这一局已经结束了")
         if seat != self.turn:
             raise IllegalAction("not_your_turn", "还没轮到你")
-        if any(card not in self.held[seat] for card in action.cards):
-            raise IllegalAction("not_your_card", "你手里没有这张牌")
+        for card in action.cards:
+            if card not in self.held[seat]:
+                raise IllegalAction("not_your_card", "你手里没有这张牌")
         return self._after(Move(seat, action))
 
     def view(self, seat: int) -> View:
@@ -105,7 +106,7 @@ class Hand(ABC):
     def _with(self, **changes: Any) -> Self:
         """`dataclasses.replace`, which would take longer than all the rest of a move."""
         changed = object.__new__(type(self))
-        changed.__dict__.update(self.__dict__, **changes)
+        object.__setattr__(changed, "__dict__", self.__dict__ | changes)
         return changed
 
     def _held_after(self, seat: int, cards: Cards) -> tuple[Cards, ...]:

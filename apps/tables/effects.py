@@ -10,7 +10,6 @@ from apps.rooms.models import Room
 from apps.rules.records import write_record
 from apps.tables.core import events as e
 from apps.tables.core.change import Change
-from apps.tables.core.evolve import evolve
 from apps.tables.core.state import Result, Table
 from apps.tables.models import Flight, Sitter
 from apps.wallet import room_cards
@@ -28,19 +27,23 @@ def any_in(change: Change) -> bool:
 
 def perform(change: Change) -> None:
     """Inside the change's transaction. A Refusal from here undoes it all."""
-    table = change.before
-    origin = Origin(table.setup.room_id, table.setup.code)
-    if any(isinstance(event, _CARD_EVENTS) for event in change.events):
-        payers = {payer for payer in (*table.payers, *change.table.payers) if payer is not None}
-        lock_wallets(payers | {seat.person.id for seat in table.humans.values()})
-    for place, event in enumerate(change.events):
+    origin = Origin(change.before.setup.room_id, change.before.setup.code)
+    if sum(map(_transfers_in, change.events)) > 1:  # one alone takes its own locks in order
+        payers = {payer for payer in (*change.before.payers, *change.table.payers) if payer is not None}
+        lock_wallets(payers | {seat.person.id for seat in change.before.humans.values()})
+    for place, (table, event) in enumerate(zip(change.stages, change.events, strict=True)):
         if isinstance(event, _CARD_EVENTS):
             _move_cards(event, f"{origin.room_id}:{change.table.seq}:{place}", origin)
         elif isinstance(event, e.HandEnded):
             _settle(table, event.result, change.now)
         else:
             _keep_seats(table, event, change.now)
-        table = evolve(table, event)
+
+
+def _transfers_in(event: e.Event) -> int:
+    if isinstance(event, e.BlockSpent):
+        return len(event.cards)
+    return isinstance(event, (e.HandEnded, *_CARD_EVENTS))
 
 
 def _move_cards(event: e.CardsReserved | e.CardsReleased | e.BlockSpent, key: str, origin: Origin) -> None:

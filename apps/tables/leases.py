@@ -1,9 +1,9 @@
 """Which server processes are up, and when none was."""
 
 from django.db import transaction
-from django.db.models import Max
 
-from apps.tables.core.commands import Span
+from apps.common import sql
+from apps.tables.core.commands import Tick
 from apps.tables.core.presence import LEASE_MS
 from apps.tables.models import Lease, Outage
 from apps.tables.world import now_ms
@@ -12,10 +12,17 @@ RENEW_SECONDS = 0.5
 _OUTAGES_MATTER_MS = 3 * 3600 * 1000  # longer than any clock that could have run into one
 
 
-@transaction.atomic
 def renew(server: str) -> None:
+    now = now_ms()
+    extend = "UPDATE tables_lease SET renewed_at = %s WHERE server = %s AND renewed_at >= %s RETURNING 1"
+    if not sql.rows(extend, now, server, now - LEASE_MS):
+        _take(server)
+
+
+@transaction.atomic
+def _take(server: str) -> None:
     """A gap is recorded in the transaction that ends it, so no sweep sees the new lease without it."""
-    newest = Lease.objects.aggregate(at=Max("renewed_at"))["at"]
+    newest = max(Lease.objects.values_list("renewed_at", flat=True), default=None)
     now = now_ms()
     if newest is not None and now - newest > LEASE_MS:
         Outage.objects.bulk_create([Outage(began=newest, ended=now)], ignore_conflicts=True)
@@ -23,10 +30,14 @@ def renew(server: str) -> None:
         Lease.objects.create(server=server, renewed_at=now)
 
 
-def lapsed() -> dict[str, int]:
-    return dict(Lease.objects.filter(renewed_at__lt=now_ms() - LEASE_MS).values_list("server", "renewed_at"))
+def tick() -> Tick:
+    """The command that lets time pass, as far as the servers are known to have been up."""
+    # In this order: a lease that ended an outage must not be seen without it.
+    renewals = dict(sql.rows("SELECT server, renewed_at FROM tables_lease"))
+    recent = "SELECT began, ended FROM tables_outage WHERE ended > %s ORDER BY began"
+    return Tick(renewals, tuple(sql.rows(recent, now_ms() - _OUTAGES_MATTER_MS)))
 
 
-def recent_outages() -> tuple[Span, ...]:
-    recent = Outage.objects.filter(ended__gt=now_ms() - _OUTAGES_MATTER_MS)
-    return tuple(recent.order_by("began").values_list("began", "ended"))
+def lapsed(tick: Tick) -> dict[str, int]:
+    now = now_ms()
+    return {server: renewed for server, renewed in tick.leases.items() if now - renewed > LEASE_MS}

@@ -8,6 +8,7 @@ from django.db import connection, transaction
 from msgspec.structs import replace
 
 from apps.common import sql
+from apps.common.sql import as_json
 from apps.tables.core.change import Change
 from apps.tables.core.clocks import next_deadline
 from apps.tables.core.events import Event
@@ -50,10 +51,6 @@ def row_for(change: Change) -> Row:
         servers=" ".join(table.servers),
         vacancies=len(seats_for_strangers(table)),
     )
-
-
-def as_json(value: object) -> str:
-    return msgspec.json.encode(value).decode()
 
 
 def append(rows: Sequence[Row]) -> set[int]:

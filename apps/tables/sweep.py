@@ -1,10 +1,11 @@
-"""Firing the stored deadlines of all tables."""
+"""Firing the stored deadlines of all tables. A server fires those of its own sooner (live/pulse.py)."""
 
 import logging
 
 from django.db import InterfaceError, OperationalError
 from django.db.models import Min, Q
 
+from apps.common import sql
 from apps.policy.current import policy
 from apps.rooms.models import Room
 from apps.tables import door, leases
@@ -16,14 +17,14 @@ from apps.tables.world import now_ms
 
 logger = logging.getLogger(__name__)
 
-EVERY_SECONDS = 0.5
+EVERY_SECONDS = 1
 _BROKEN_TABLE_REST_MS = 30_000
 _TICK_KEEPS_MS = 500
 
 
 def sweep() -> None:
-    tick, now = _tick(), now_ms()
-    lapsed = [server for server, renewed in tick.leases.items() if now - renewed > LEASE_MS]
+    tick, now = leases.tick(), now_ms()
+    lapsed = leases.lapsed(tick)
     if len(lapsed) == len(tick.leases):
         return  # nobody can play, so no clock may run out
     wanted = Q(due_at__lte=max(tick.leases.values()))
@@ -39,7 +40,7 @@ def sweep() -> None:
     read_at = now
     for room_id in Head.objects.filter(wanted, open=True).order_by("due_at").values_list("pk", flat=True):
         if now_ms() - read_at > _TICK_KEEPS_MS:  # in a long sweep, old leases would look lapsed
-            tick, read_at = _tick(), now_ms()
+            tick, read_at = leases.tick(), now_ms()
         _visit(room_id, tick)
     if done := set(lapsed) - set(awaited):
         Lease.objects.filter(pk__in=done, renewed_at__lt=now - LEASE_MS).delete()
@@ -49,12 +50,6 @@ def _gone_since(server: str, tick: Tick) -> int:
     """Its last renewal, or the end of the outage that followed it."""
     renewed = tick.leases[server]
     return min((ended for _, ended in tick.outages if ended > renewed), default=renewed)
-
-
-def _tick() -> Tick:
-    # In this order: a lease that ended an outage must not be seen without it.
-    renewals = dict(Lease.objects.values_list("server", "renewed_at"))
-    return Tick(renewals, leases.recent_outages())
 
 
 def _visit(room_id: int, tick: Tick) -> None:
@@ -72,14 +67,13 @@ def _visit(room_id: int, tick: Tick) -> None:
 
 def regular_sweep() -> None:
     """The sweep whose age the health check reports."""
-    if not Sweep.objects.update(at=now_ms()):
+    if not sql.rows("UPDATE tables_sweep SET at = %s RETURNING 1", now_ms()):
         Sweep.objects.bulk_create([Sweep(id=1, at=now_ms())], ignore_conflicts=True)
     sweep()
 
 
 def age_ms() -> int | None:
-    at = Sweep.objects.values_list("at", flat=True).first()
-    return None if at is None else now_ms() - at
+    return next((now_ms() - at for (at,) in sql.rows("SELECT at FROM tables_sweep")), None)
 
 
 def lateness_ms() -> int:

@@ -18,8 +18,8 @@ def balances_of(player_id: int) -> Balances:
     return Balances(*row) if row else Balances()
 
 
-def lock_wallets(player_ids: Iterable[int]) -> dict[int, Wallet]:
-    """Hold these wallets until the transaction ends.
+def lock_wallets(player_ids: Iterable[int]) -> dict[int, sql.Values]:
+    """Hold these wallets until the transaction ends, and give their rows.
 
     One statement opens those that are missing and locks all in id order, so two callers cannot deadlock.
     A transaction that makes transfers for several players in turn locks them all here first.
@@ -34,9 +34,9 @@ def lock_wallets(player_ids: Iterable[int]) -> dict[int, Wallet]:
         "RETURNING player_id, points, coins, cards, reserved",
         *ids,
     )
-    return {row[0]: Wallet.from_db(None, sql.columns_of(Wallet), row) for row in locked}
+    return {row[0]: dict(zip(sql.columns_of(Wallet), row, strict=True)) for row in locked}
 
 
 def lock_coins(player_ids: Iterable[int]) -> dict[int, int]:
     """Each player's coins, which nobody else can change until the caller's transaction ends."""
-    return {player_id: wallet.coins for player_id, wallet in lock_wallets(player_ids).items()}
+    return {player_id: wallet["coins"] for player_id, wallet in lock_wallets(player_ids).items()}

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import NamedTuple
 
-from django.db import connection, transaction
+from django.db import transaction
 from django.utils import timezone
 
 from apps.common import sql
@@ -50,12 +50,14 @@ def post(kind: Kind, key: str, legs: Iterable[Leg], origin: Origin | None = None
     with transaction.atomic(savepoint=False):
         # A concurrent repeat waits here for the same wallets, and then finds the key.
         wallets = lock_wallets(leg.player_id for leg in moving if leg.player_id is not None)
-        now, entries = timezone.now(), [_apply(leg, wallets) for leg in moving]
-        overdraft = next(filter(None, map(_overdraft, entries)), None)
+        now, balances = timezone.now(), [_apply(leg, wallets) for leg in moving]
+        overdraft = next(filter(None, map(_overdraft, moving, balances)), None)
         if not overdraft and (transfer_id := _claim(kind, key, origin or Origin(), note, now)):
-            for entry in entries:
-                entry.transfer_id, entry.created_at = transfer_id, now
-            sql.insert([*entries, *wallets.values()], {Wallet: _OVERWRITING})
+            entries = [
+                dict(leg._asdict(), transfer_id=transfer_id, balance=balance, created_at=now)
+                for leg, balance in zip(moving, balances, strict=True)
+            ]
+            sql.insert({Entry: entries, Wallet: list(wallets.values())}, {Wallet: _OVERWRITING})
             return True
         earlier = _legs_of(kind, key)
     if overdraft and not earlier:
@@ -85,7 +87,7 @@ def balance_field(account: str, unit: str) -> str:
 def _check_balanced(legs: list[Leg]) -> None:
     if any(type(leg.amount) is not int for leg in legs):
         raise LedgerError(f"amounts are whole numbers: {legs}")
-    if any(sum(leg.amount for leg in legs if leg.unit == unit) for unit in Unit):
+    if any(sum(leg.amount for leg in legs if leg.unit == unit) for unit in {leg.unit for leg in legs}):
         raise LedgerError(f"the legs do not sum to zero: {legs}")
 
 
@@ -94,24 +96,23 @@ def _legs_of(kind: Kind, key: str) -> list[tuple[str, str, int, int | None]]:
     return list(entries.values_list("account", "unit", "amount", "player_id"))
 
 
-def _apply(leg: Leg, wallets: dict[int, Wallet]) -> Entry:
-    """The leg's entry, with the wallet changed in memory only."""
-    entry = Entry(**leg._asdict())
-    if leg.player_id is not None:
-        wallet, field = wallets[leg.player_id], balance_field(leg.account, leg.unit)
-        entry.balance = getattr(wallet, field) + leg.amount
-        setattr(wallet, field, entry.balance)
-    return entry
-
-
-def _overdraft(entry: Entry) -> Exception | None:
-    """Put in words what the wallet's constraints would refuse."""
-    if entry.balance is None or entry.balance >= 0 or entry.unit == Unit.POINTS:
+def _apply(leg: Leg, wallets: dict[int, sql.Values]) -> int | None:
+    """The player's balance after the leg, with the wallet changed in memory only."""
+    if leg.player_id is None:
         return None
-    needed, held = -entry.amount, entry.balance - entry.amount
-    if entry.account == Account.RESERVED:
-        return LedgerError(f"player {entry.player_id} has {held} cards reserved, not {needed}")
-    if entry.unit == Unit.CARDS:
+    wallet, field = wallets[leg.player_id], balance_field(leg.account, leg.unit)
+    wallet[field] += leg.amount
+    return int(wallet[field])
+
+
+def _overdraft(leg: Leg, balance: int | None) -> Exception | None:
+    """Put in words what the wallet's constraints would refuse."""
+    if balance is None or balance >= 0 or leg.unit == Unit.POINTS:
+        return None
+    needed, held = -leg.amount, balance - leg.amount
+    if leg.account == Account.RESERVED:
+        return LedgerError(f"player {leg.player_id} has {held} cards reserved, not {needed}")
+    if leg.unit == Unit.CARDS:
         return Refusal("not_enough_cards", f"房卡不够：需要 {needed} 张，现有 {held} 张", 402)
     return Refusal("not_enough_coins", f"金币不够：需要 {needed}，现有 {held}")
 
@@ -122,6 +123,6 @@ def _claim(kind: Kind, key: str, origin: Origin, note: str, now: datetime) -> in
         'INSERT INTO wallet_transfer (kind, "key", room_id, room_code, hand_id, order_no, note, created_at)'
         ' VALUES (%s, %s, %s, %s, %s, %s, %s, %s) ON CONFLICT (kind, "key") DO NOTHING RETURNING id',
         *(str(kind), key, origin.room_id, origin.room_code, origin.hand_id, origin.order_no, note),
-        connection.ops.adapt_datetimefield_value(now),
+        sql.stored_time(now),
     )
     return made[0][0] if made else None

@@ -15,7 +15,7 @@ _BOUGHT = [Kind.PURCHASE, Kind.REFUND, Kind.REFUND_FAILED, Kind.MERGE]
 @receiver(players_merging)
 def move_bought_cards(source: Player, target: Player, **_: object) -> None:
     """Gifts count as spent first, so the player keeps as much as they paid for."""
-    held = lock_wallets([source.pk, target.pk])[source.pk].cards
+    held = lock_wallets([source.pk, target.pk])[source.pk]["cards"]
     entries = Entry.objects.filter(player=source, account=Account.PLAYER, unit=Unit.CARDS)
     bought = entries.filter(transfer__kind__in=_BOUGHT).aggregate(cards=Sum("amount", default=0))["cards"]
     cards = min(held, bought)

@@ -3,7 +3,7 @@ from random import Random
 import pytest
 from websockets.frames import Frame, Opcode
 
-from apps.tables.live.framing import payload_of, text_frame
+from apps.tables.live.framing import first_frame, text_frame
 
 LENGTHS = (0, 1, 125, 126, 127, 4096, 65_535)
 
@@ -19,15 +19,16 @@ def test_a_frame_is_written_as_the_library_writes_it(length):
 
 
 @pytest.mark.parametrize("length", LENGTHS)
-def test_one_whole_frame_is_read_and_neither_less_nor_more(length):
+def test_the_first_whole_frame_is_read_and_neither_less_nor_more(length):
     payload = Random(length).randbytes(length)
     frame = from_a_client(payload)
-    assert payload_of(frame) == payload
-    for other in (frame[:1], frame[:5], frame[:-1], frame + frame[:1], frame * 2):
-        assert payload_of(other) is None
+    for more in (b"", frame[:1], frame):
+        assert first_frame(frame + more) == (len(frame), payload)
+    for part in (frame[:1], frame[:5], frame[:-1]):
+        assert first_frame(part) is None
 
 
 def test_fragments_and_unmasked_or_huge_frames_are_left_to_the_library():
-    assert payload_of(from_a_client(b"ping", fin=False)) is None
-    assert payload_of(text_frame(b"unmasked")) is None
-    assert payload_of(from_a_client(b"x" * 65_536)) is None
+    assert first_frame(from_a_client(b"ping", fin=False)) is None
+    assert first_frame(text_frame(b"unmasked")) is None
+    assert first_frame(from_a_client(b"x" * 65_536)) is None

@@ -34,7 +34,7 @@ _WAITS = {
     "ready": "等准备",
     None: "等维护结束",
 }
-_LATE_MS = 2_000  # the sweep comes twice a second
+_LATE_MS = 2_000  # the sweep comes every second
 
 
 @admin.register(OpenTable)

@@ -106,8 +106,8 @@ class SandayiHand(Hand):
     def _after_card(self, seat: int, cards: Cards, moves: tuple[Move, ...]) -> Self:
         if len(cards) != 1:
             raise IllegalAction("one_card", "一次出一张牌")
-        if cards[0] not in self._playable(seat):
-            led = suit_of(self.trick[0], self.trump)
+        led = suit_of((self.trick or cards)[0], self.trump)
+        if suit_of(cards[0], self.trump) != led and cards[0] not in self._playable(seat):
             raise IllegalAction("follow_suit", "要跟主牌" if led == TRUMPS else f"要跟{SUIT_NAMES[led]}")
         held = self._held_after(seat, without(self.held[seat], cards))
         trick, following = self.trick + cards, (seat + 1) % SEATS

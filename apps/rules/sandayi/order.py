@@ -25,7 +25,8 @@ def _whole_suit(suit: str, trump: str | None) -> frozenset[Card]:
 
 
 def of_suit(cards: Cards, suit: str, trump: str | None) -> Cards:
-    return tuple(filter(_whole_suit(suit, trump).__contains__, cards))
+    whole = _whole_suit(suit, trump)
+    return tuple([card for card in cards if card in whole])
 
 
 def strength(card: Card, trump: str | None) -> int:
@@ -59,10 +60,10 @@ def playable(cards: Cards, led: Card | None, trump: str | None) -> Cards:
 
 def winning_place(trick: Sequence[Card], trump: str | None) -> int:
     """Where the best card lies in a trick. Of equal cards the first played wins."""
-    led = suit_of(trick[0], trump)
+    return trick.index(max(trick, key=_claims(suit_of(trick[0], trump), trump).__getitem__))
 
-    def claim(place: int) -> tuple[bool, bool, int]:
-        suit = suit_of(trick[place], trump)
-        return suit == TRUMPS, suit == led, strength(trick[place], trump)
 
-    return max(range(len(trick)), key=claim)
+@cache
+def _claims(led: str, trump: str | None) -> dict[Card, tuple[bool, bool, int]]:
+    suits = {card: suit_of(card, trump) for card in DECK}
+    return {card: (suit == TRUMPS, suit == led, strength(card, trump)) for card, suit in suits.items()}

@@ -47,10 +47,12 @@ class Change:
         self.now = context.now
         self.settings = context.settings
         self.events: list[Event] = []
+        self.stages: list[Table] = []  # the table before each event
 
     def add(self, event: Event, fold: Callable[[Table, Any], Table] = evolve) -> None:
         if not self.events:
             self.table = replace(self.table, seq=self.table.seq + 1)
+        self.stages.append(self.table)
         self.table = fold(self.table, event)
         self.events.append(event)
 

@@ -1,12 +1,13 @@
 """The one way out: each seat's `state` frame, built from what that seat may know (docs/socket.md)."""
 
 from collections import defaultdict
-from functools import cached_property
+from functools import lru_cache
 from typing import Any
 
 from msgspec import Raw
 from msgspec.json import encode
 
+from apps.rules.actions import Action
 from apps.rules.records import write_shuffle
 from apps.rules.shuffle import commitment_to
 from apps.tables.core.change import Settings
@@ -27,61 +28,65 @@ FAREWELLS: dict[Closure | Parting, str] = {
     "broke": "你的金币不够这个场的入场要求了",
 }
 
+
+def _piece(fields: dict[str, Any]) -> bytes:
+    """Fields of a JSON object, to be joined with others."""
+    return encode(fields)[1:-1]
+
+
 # Every frame has every field; these are the values where nothing else applies.
-_NO_HAND = {"hand_id": None, "step": 0, "turn": None, "board": None, "last": None, "notice": None}
-_NO_HAND |= {"absent_ms": None, "paused_ms": None}
-_NOT_WAITING = {"waiting_for": None, "closes_in_ms": None, "same_network": None, "standings": None}
-_NO_CARDS = {"hand": (), "legal": (), "private": None, "penalty": None}
+_NO_HAND = _piece(
+    dict.fromkeys(["hand_id", "turn", "board", "last", "notice", "absent_ms", "paused_ms"]) | {"step": 0}
+)
+_NOT_WAITING = _piece(dict.fromkeys(["waiting_for", "closes_in_ms", "same_network", "standings"]))
+_NO_TALK = _piece({"said": None, "vote": None})
+_NO_CARDS = _piece({"hand": (), "legal": (), "private": None, "penalty": None})
 
 
 class Frames:
-    """One moment of a table, in pieces of JSON. What a move cannot have changed is taken from `before`."""
+    """One moment of a table, in pieces of JSON. What cannot have changed is taken from `before`."""
 
     def __init__(self, table: Table, settings: Settings, now: int, before: "Frames | None" = None) -> None:
         self._table, self._settings, self._now = table, settings, now
-        play = table.play
-        self._company: bytes
+        play, earlier = table.play, before._table.play if before else None
+        self._result: Raw | None = before._result if before and before._table.result is table.result else None
         self._holdings: dict[int, bytes] = {}
+        self._company: bytes
         # Dealing renews the seats, and from then on nothing else can change what `_company` gives.
-        if before and play and before._table.play and before._table.seats is table.seats:
+        if before and play and earlier and before._table.seats is table.seats:
             self._company = before._company
-            if (
-                len(play.hand.moves) == len(before._table.play.hand.moves) + 1
-                and settings == before._settings
-            ):
+            if len(play.hand.moves) == len(earlier.hand.moves) + 1 and settings == before._settings:
                 self._holdings = before._holdings.copy()
                 for number in play.hand.seats_touched():
                     self._holdings.pop(number, None)
         else:
-            self._company = encode(_company(table))[1:-1]
-        self._shared = encode(self._for_everybody())[:-1]
-        self._for_players = encode(self._turn(play))[1:-1] if play else b""
+            self._company = _piece(_company(table))
+        talk = _piece(self._talk()) if table.remarks or table.vote else _NO_TALK
+        stage = (_piece(self._hand(play)), _NOT_WAITING) if play else (_NO_HAND, _piece(self._wait()))
+        self._shared = b",".join((b'{"type":"state","seq":%d' % table.seq, talk, self._company, *stage))
+        self._for_players = _piece(self._turn(play)) if play else b""
 
     def for_seat(self, number: int) -> bytes:
         play = self._table.play
         if play is None:
-            return self._frame(self._my_wait(number) | {"seat": number, "coins": self._coins(number)})
-        if number not in self._holdings:
-            self._holdings[number] = encode(self._holding(play, number))[1:-1]
-        hand = play.hand
-        legal = encode([action.to_json() for action in hand.legal()]) if hand.turn == number else b"[]"
-        parts = self._shared, self._company, self._for_players, self._holdings[number], legal
-        return b'%b,%b,%b,%b,"legal":%b}' % parts
+            return self._without_cards(self._my_wait(number))
+        if (holding := self._holdings.get(number)) is None:
+            holding = self._holdings[number] = _piece(self._holding(play, number))
+        legal = b",".join(map(_action, play.hand.legal())) if play.hand.turn == number else b""
+        return b",".join((self._shared, self._for_players, holding, b'"legal":[%b]}' % legal))
 
     def for_departed(self, gone: Departure) -> bytes:
         """The last frame of somebody who no longer has a seat: their result, and why they stood up."""
-        mine = _NO_CARDS | self._clock(None) | self._ending(gone.player, gone.reason)
-        return self._frame(mine | {"seat": gone.seat, "coins": None})
+        mine = self._clock(None) | self._ending(gone.player, gone.reason)
+        return self._without_cards(mine | {"seat": gone.seat, "coins": None})
 
-    def _frame(self, mine: dict[str, Any]) -> bytes:
-        return b",".join((self._shared, self._company, encode(mine)[1:]))
+    def _without_cards(self, mine: dict[str, Any]) -> bytes:
+        return b",".join((self._shared, _NO_CARDS, encode(mine)[1:]))
 
-    def _for_everybody(self) -> dict[str, Any]:
+    def _talk(self) -> dict[str, Any]:
         table, vote = self._table, self._table.vote
         said = table.remarks[-1] if table.remarks else None
         return {
-            "type": "state",
-            "seq": table.seq,
             "said": said and {"seat": said.seat, "phrase": said.phrase, "seq": said.seq},
             "vote": vote
             and {
@@ -90,7 +95,6 @@ class Frames:
                 "agreed": [n for n, seat in table.humans.items() if seat.person.id in vote.agreed],
                 "remaining_ms": self._left(vote.clock),
             },
-            **(self._hand(table.play) | _NOT_WAITING if table.play else self._wait() | _NO_HAND),
         }
 
     def _hand(self, play: Play) -> dict[str, Any]:
@@ -138,21 +142,19 @@ class Frames:
 
     def _my_wait(self, number: int) -> dict[str, Any]:
         seat = self._table.at(number)
-        return _NO_CARDS | self._clock(seat.ready_clock) | self._ending(seat.person.id, self._table.closed)
+        mine = {"seat": number, "coins": self._coins(number)}
+        return mine | self._clock(seat.ready_clock) | self._ending(seat.person.id, self._table.closed)
 
     def _ending(self, player: int, reason: Closure | Parting | None) -> dict[str, Any]:
         result = self._table.result
-        played = result is not None and any(person.id == player for person in result.people)
+        if result and self._result is None:
+            self._result = Raw(encode(_result(result)))
+        played = result is not None and player in [person.id for person in result.people]
         return {
             "phase": "closed" if reason else "waiting",
             "result": self._result if played else None,
             "closed": reason and {"code": reason, "message": FAREWELLS[reason]},
         }
-
-    @cached_property
-    def _result(self) -> Raw | None:
-        result = self._table.result
-        return Raw(encode(_result(result))) if result else None
 
     def _clock(self, timer: Timer | None) -> dict[str, Any]:
         return {
@@ -166,6 +168,11 @@ class Frames:
     def _left_in_hand(self, timer: Timer) -> int:
         play = self._table.play
         return self._left(timer.extended(play.pause.began, self._now, 0) if play and play.pause else timer)
+
+
+@lru_cache(maxsize=4096)
+def _action(action: Action) -> bytes:
+    return encode(action.to_json())
 
 
 def _company(table: Table) -> dict[str, Any]:

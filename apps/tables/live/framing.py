@@ -19,11 +19,12 @@ def text_frame(text: bytes) -> bytes:
     return pack("!BBQ", TEXT, _LENGTH_IN_8_BYTES, length) + text
 
 
-def payload_of(data: bytes) -> bytes | None:
-    """None unless the data is exactly one final frame from a client, of under 64 KB."""
+def first_frame(data: bytes) -> tuple[int, bytes] | None:
+    """Its size and its payload, if the data starts with a whole final frame from a client, of under 64 KB."""
     if len(data) < 6 or not data[0] & _FINAL or not _MASKED <= data[1] < _MASKED + _LENGTH_IN_8_BYTES:
         return None
     length, start = data[1] - _MASKED, 6
     if length == _LENGTH_IN_2_BYTES:
         length, start = int.from_bytes(data[2:4]), 8
-    return apply_mask(data[start:], data[start - 4 : start]) if len(data) == start + length else None
+    end = start + length
+    return (end, apply_mask(data[start:end], data[start - 4 : start])) if len(data) >= end else None

@@ -6,10 +6,12 @@ from typing import Any
 from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
 from websockets.protocol import State
 
-from apps.tables.live.framing import TEXT, payload_of, text_frame
+from apps.tables.live.framing import TEXT, first_frame, text_frame
 
 EXTENSION = "paizhuo.socket"
 MOST_UNREAD_BYTES = 128 * 1024
+_LARGEST_USUAL_READ = 4096
+_OPEN = State.OPEN
 
 
 class Socket(WebSocketsSansIOProtocol):
@@ -25,6 +27,7 @@ class Socket(WebSocketsSansIOProtocol):
         super().handle_connect(event)
         if self.response.status_code == 101:
             self.scope["extensions"] = {EXTENSION: {"socket": self}}
+            self.transport.set_write_buffer_limits(MOST_UNREAD_BYTES)
 
     def connection_lost(self, exc: Exception | None) -> None:
         super().connection_lost(exc)
@@ -33,27 +36,36 @@ class Socket(WebSocketsSansIOProtocol):
         getattr(self, "scope", {}).get("extensions", {}).get(EXTENSION, {}).clear()
 
     def data_received(self, data: bytes) -> None:
-        """Nearly every read is one whole frame. After one that is not, the library parses all the rest."""
+        """Nearly every read is a whole frame or two. After one that is not, the library parses all the rest."""
         if self.handshake_complete and self._between_frames:
-            payload = payload_of(data)
-            if payload is None:
-                self._between_frames = False
-            elif (
-                data[0] == TEXT and payload.isascii() and self.conn.state is State.OPEN and self.queue.empty()
-            ):
+            if len(data) <= _LARGEST_USUAL_READ:
+                data = self._take_whole_frames(data)
+            if not data:
+                return
+            self._between_frames = False
+        super().data_received(data)
+
+    def _take_whole_frames(self, data: bytes) -> bytes:
+        """Gives what is left."""
+        while data and (frame := first_frame(data)):
+            size, payload = frame
+            if data[0] == TEXT and payload.isascii() and self.conn.state is _OPEN and self.queue.empty():
                 text = payload.decode()
                 if not (self.answer_at_once and self.answer_at_once(text)):
                     self.queue.put_nowait({"type": "websocket.receive", "text": text})
-                return
-        super().data_received(data)
+            else:
+                super().data_received(data[:size])
+            data = b"" if self.transport.is_closing() else data[size:]
+        return data
 
     def push(self, text: bytes) -> None:
-        """Write a text frame at once. A client that has stopped reading is dropped."""
-        transport = self.transport
-        if self.conn.state is State.OPEN and not transport.is_closing():
-            transport.write(text_frame(text))
-            if transport.get_write_buffer_size() > MOST_UNREAD_BYTES:
-                transport.abort()
+        """Write a text frame at once."""
+        if self.conn.state is _OPEN and not self.transport.is_closing():
+            self.transport.write(text_frame(text))
+
+    def pause_writing(self) -> None:
+        """A client that has stopped reading is dropped."""
+        self.transport.abort()
 
     def hang_up(self, code: int) -> None:
         """Close after the frames that are written."""

@@ -14,16 +14,17 @@ from django.conf import settings
 from django.utils import timezone
 
 from apps.accounts.identity import revoked_since
+from apps.common import sql
 from apps.common.jobs import Job, all_jobs
 from apps.tables import announce, leases, sweep, world
 from apps.tables.core.change import Settings
-from apps.tables.core.commands import Span
+from apps.tables.core.clocks import AFTER_MAINTENANCE
+from apps.tables.core.commands import Tick
 from apps.tables.live import link as links
 from apps.tables.live import stopping
 from apps.tables.live.database import DatabaseAway, Lane
 from apps.tables.live.hub import Hub
 from apps.tables.live.table import LiveTable
-from apps.tables.models import Head
 
 logger = logging.getLogger(__name__)
 
@@ -33,9 +34,8 @@ _REVOCATION_OVERLAP = timedelta(seconds=5)
 
 class Reading(NamedTuple):
     settings: Settings
-    outages: tuple[Span, ...]
-    lapsed: dict[str, int]
-    seqs: dict[int, int]  # of the open tables that have a socket here
+    tick: Tick
+    heads: dict[int, tuple[int, int]]  # the seq and the deadline of each open table that has a socket here
     revoked: set[str]
     taken_at: datetime
 
@@ -80,14 +80,15 @@ class Pulse:
     async def _renew(self) -> None:
         hub = self._hub
         reading = await self._lane.run(self._renew_and_read)
-        new_outage = not set(reading.outages) <= set(hub.outages)
-        hub.settings, hub.outages, self._read_at = reading.settings, reading.outages, reading.taken_at
-        hub.lapsed = reading.lapsed
+        tick = reading.tick
+        new_outage = not set(tick.outages) <= set(hub.outages)
+        hub.settings, hub.outages, hub.lapsed = reading.settings, tick.outages, leases.lapsed(tick)
+        self._read_at, up_until = reading.taken_at, tick.leases.get(hub.id, 0)
         for room_id, live in list(hub.tables.items()):
             for link in live.links if reading.revoked else ():
                 if not reading.revoked.isdisjoint(link.credentials):
                     link.close(links.SIGNED_OUT)
-            seq = reading.seqs.get(room_id)
+            seq, due_at = reading.heads.get(room_id, (None, 0))
             if live.unused:
                 del hub.tables[room_id]
             elif live.busy:
@@ -96,16 +97,17 @@ class Pulse:
                 hub.start(live.report_presence())
             elif seq is None or seq > live.table.seq:
                 hub.start(live.catch_up_to(seq))
+            elif AFTER_MAINTENANCE < due_at <= up_until and seq == live.table.seq:
+                hub.start(live.submit(tick))  # the sweep would have to load the table and send word
 
     def _renew_and_read(self) -> Reading:
         leases.renew(self._hub.id)
         taken_at = timezone.now()
-        mine = Head.objects.filter(open=True, servers__contains=self._hub.id)
+        mine = "SELECT room_id, seq, due_at FROM tables_head WHERE open AND servers LIKE %s"
         return Reading(
             world.current_settings(),
-            leases.recent_outages(),
-            leases.lapsed(),
-            dict(mine.values_list("pk", "seq")),
+            leases.tick(),
+            {room_id: (seq, due_at) for room_id, seq, due_at in sql.rows(mine, f"%{self._hub.id}%")},
             revoked_since(self._read_at - _REVOCATION_OVERLAP),
             taken_at,
         )

@@ -66,23 +66,23 @@ class LiveTable:
             stored = self._hub.writer.append(log.row_for(change))
             stored.add_done_callback(partial(self._land, change, move, answer))
         else:
-            self._hub.start(self._land_by_the_door(move, answer))
+            self._hub.start(self._land_by_the_door(move, change, answer))
         self._move_landed.clear()  # last, so that an error above cannot leave the table busy
         return True
 
     def _land(self, change: Change, move: Act, answer: Answer, stored: asyncio.Future[bool]) -> None:
         error = stored.exception()
         if not (error or stored.result()):
-            self._hub.start(self._land_by_the_door(move, answer))
+            self._hub.start(self._land_by_the_door(move, change, answer))
             return
         self._move_landed.set()
         if not error:
             self._publish(change)
         answer(error)
 
-    async def _land_by_the_door(self, move: Act, answer: Answer) -> None:
+    async def _land_by_the_door(self, move: Act, change: Change, answer: Answer) -> None:
         try:
-            await self._through_the_door(move)
+            await self._through_the_door(move, change)
         except Exception as error:
             answer(error)
         else:
@@ -109,10 +109,10 @@ class LiveTable:
         elif _is_plain(change) and await hub.writer.append(log.row_for(change)):
             self._publish(change)
         else:
-            await self._through_the_door(command)
+            await self._through_the_door(command, change)
 
-    async def _through_the_door(self, command: Command) -> None:
-        self.show(await self._hub.commits.run(door.submit, self.table.setup.room_id, command, self.table))
+    async def _through_the_door(self, command: Command, change: Change) -> None:
+        self.show(await self._hub.commits.run(door.submit_decided, command, change))
 
     def _publish(self, change: Change) -> None:
         self.show(change.table)
@@ -215,6 +215,5 @@ class LiveTable:
 
 
 def _is_plain(change: Change) -> bool:
-    """Whether a change touches the log alone. Between hands a public table also needs terms and balances."""
-    needs_books = change.before.public and not (change.before.play and change.table.play)
-    return not (needs_books or effects.any_in(change))
+    """Whether a change touches the log alone."""
+    return not (door.needs_books(change) or effects.any_in(change))
