@@ -79,7 +79,9 @@ def test_a_table_that_nobody_watches_waits_fifteen_seconds_for_its_players(room_
 def test_the_first_to_return_drops_the_lapsed_server_and_brings_the_grace(room_id, clock, four):
     due = log.load(room_id).play.clock.due
     clock(6, "other")
-    table = door.submit(room_id, Presence("other", frozenset([four[0].pk]), lapsed=leases.lapsed(leases.tick())))
+    table = door.submit(
+        room_id, Presence("other", frozenset([four[0].pk]), lapsed=leases.lapsed(leases.tick()))
+    )
     assert [seat.online for seat in table.seats] == [True, False, False, False]
     assert table.play.clock.due - due == 21_000
 

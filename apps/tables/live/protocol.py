@@ -6,6 +6,7 @@ from typing import Any
 from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
 from websockets.protocol import State
 
+from apps.tables.live import outbox
 from apps.tables.live.framing import TEXT, first_frame, text_frame
 
 EXTENSION = "paizhuo.socket"
@@ -36,7 +37,7 @@ class Socket(WebSocketsSansIOProtocol):
         getattr(self, "scope", {}).get("extensions", {}).get(EXTENSION, {}).clear()
 
     def data_received(self, data: bytes) -> None:
-        """Nearly every read is a whole frame or two. After one that is not, the library parses all the rest."""
+        """Nearly every read is whole frames. After one that is not, the library parses all the rest."""
         if self.handshake_complete and self._between_frames:
             if len(data) <= _LARGEST_USUAL_READ:
                 data = self._take_whole_frames(data)
@@ -59,7 +60,10 @@ class Socket(WebSocketsSansIOProtocol):
         return data
 
     def push(self, text: bytes) -> None:
-        """Write a text frame at once."""
+        """Send a text frame, without waiting for the client."""
+        outbox.put(self._write, text)
+
+    def _write(self, text: bytes) -> None:
         if self.conn.state is _OPEN and not self.transport.is_closing():
             self.transport.write(text_frame(text))
 
@@ -68,7 +72,7 @@ class Socket(WebSocketsSansIOProtocol):
         self.transport.abort()
 
     def hang_up(self, code: int) -> None:
-        """Close after the frames that are written."""
+        """Close after the frames that are pushed."""
         if not (self.close_sent or self.transport.is_closing()):
             closing = self.loop.create_task(self.send({"type": "websocket.close", "code": code}))
             # The client may be gone by then.
