@@ -8,6 +8,8 @@ from django.conf import settings
 from django.contrib import auth
 from django.contrib.sessions.backends.db import SessionStore
 from django.http import HttpRequest, parse_cookie
+from django.utils import timezone
+from django.utils.crypto import constant_time_compare
 
 from apps.accounts import credentials
 from apps.accounts.models import Player
@@ -22,7 +24,7 @@ class Identity:
 
 
 def identify(headers: Mapping[str, str]) -> Identity | None:
-    """From a handshake's headers, named in lower case. One query for a token, two for a session."""
+    """From a handshake's headers, named in lower case. It takes one query, as a rule."""
     secret = credentials.bearer_secret(headers.get("authorization", ""))
     if secret is not None:
         token = credentials.find_active_token(secret)
@@ -31,12 +33,32 @@ def identify(headers: Mapping[str, str]) -> Identity | None:
     key = parse_cookie(headers.get("cookie", "")).get(settings.SESSION_COOKIE_NAME, "")
     if not (key.isascii() and key.isalnum()):
         return None
+    session = SessionStore(key)
+    if player_id := _surely_signed_in(session):
+        return Identity(player_id, credentials.session_credential(session), True)
     request = HttpRequest()
-    request.session = SessionStore(key)
+    request.session = session
     player = auth.get_user(request)
     if not isinstance(player, Player):
         return None
     return Identity(player.pk, credentials.session_credential(request.session), True)
+
+
+def _surely_signed_in(session: SessionStore) -> int | None:
+    """Django's checks in one query, for after a restart every socket asks. None leaves it to Django."""
+    for stored, player_id, password in sql.rows(
+        "SELECT session_data, player.id, password FROM django_session"
+        " JOIN accounts_browser ON session_id = session_key"
+        " JOIN accounts_player AS player ON player.id = player_id"
+        " WHERE session_key = %s AND expire_date > %s AND is_active",
+        session.session_key,
+        sql.stored_time(timezone.now()),
+    ):
+        data, proof = session.decode(stored), Player(password=password).get_session_auth_hash()
+        same_password = constant_time_compare(data.get(auth.HASH_SESSION_KEY, ""), proof)
+        if same_password and data.get(auth.SESSION_KEY) == str(player_id):
+            return int(player_id)
+    return None
 
 
 def revoked_since(moment: datetime) -> set[str]:

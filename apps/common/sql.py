@@ -54,6 +54,11 @@ def insert(new: Mapping[type[Model], Sequence[Values]], on_conflict: Mapping[typ
         rows(statement, *map(as_json, new.values()))
 
 
+def locking() -> str:
+    """The end of a SELECT that keeps others from changing its rows until the transaction ends."""
+    return "FOR NO KEY UPDATE" if connection.vendor == "postgresql" else ""  # SQLite has one writer
+
+
 def upserting(model: type[Model], key: Collection[str], sums: Collection[str] = ()) -> str:
     """An `on_conflict` that adds `sums` to the stored row's, and overwrites its other columns."""
     changes = [

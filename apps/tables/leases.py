@@ -12,15 +12,15 @@ RENEW_SECONDS = 0.5
 _OUTAGES_MATTER_MS = 3 * 3600 * 1000  # longer than any clock that could have run into one
 
 
-def renew(server: str) -> None:
+def extend(server: str) -> bool:
+    """The short way to renew, for a lease that has not lapsed."""
     now = now_ms()
-    extend = "UPDATE tables_lease SET renewed_at = %s WHERE server = %s AND renewed_at >= %s RETURNING 1"
-    if not sql.rows(extend, now, server, now - LEASE_MS):
-        _take(server)
+    update = "UPDATE tables_lease SET renewed_at = %s WHERE server = %s AND renewed_at >= %s RETURNING 1"
+    return bool(sql.rows(update, now, server, now - LEASE_MS))
 
 
 @transaction.atomic
-def _take(server: str) -> None:
+def renew(server: str) -> None:
     """A gap is recorded in the transaction that ends it, so no sweep sees the new lease without it."""
     newest = max(Lease.objects.values_list("renewed_at", flat=True), default=None)
     now = now_ms()

@@ -118,8 +118,7 @@ def _append_sqlite(rows: Sequence[Row]) -> set[int]:
 
 def lock(room_id: int) -> int:
     """Keep others from appending until the transaction ends, and give the table's seq."""
-    locking = "FOR NO KEY UPDATE" if connection.vendor == "postgresql" else ""  # SQLite has one writer
-    ((seq,),) = sql.rows(f"SELECT seq FROM tables_head WHERE room_id = %s {locking}", room_id)
+    ((seq,),) = sql.rows(f"SELECT seq FROM tables_head WHERE room_id = %s {sql.locking()}", room_id)
     return int(seq)
 
 

@@ -37,19 +37,31 @@ def sweep() -> None:
     awaited = [server for server in lapsed if now < _gone_since(server, tick) + GRACE_MS]
     wanted &= ~Q(servers__in=awaited)
 
-    read_at = now
-    for room_id in Head.objects.filter(wanted, open=True).order_by("due_at").values_list("pk", flat=True):
-        if now_ms() - read_at > _TICK_KEEPS_MS:  # in a long sweep, old leases would look lapsed
-            tick, read_at = leases.tick(), now_ms()
-        _visit(room_id, tick)
+    _visit_all(wanted, tick)
     if done := set(lapsed) - set(awaited):
         Lease.objects.filter(pk__in=done, renewed_at__lt=now - LEASE_MS).delete()
+
+
+def make_up_for_lapse(server: str) -> None:
+    """For a server that wakes after its lease has lapsed: its tables get their grace before it renews."""
+    tick = leases.tick()
+    lapsed = leases.lapsed(tick)
+    if server in lapsed and len(lapsed) < len(tick.leases) and _gone_since(server, tick) == lapsed[server]:
+        _visit_all(Q(servers__contains=server), tick)  # otherwise an outage gives it to every table
 
 
 def _gone_since(server: str, tick: Tick) -> int:
     """Its last renewal, or the end of the outage that followed it."""
     renewed = tick.leases[server]
     return min((ended for _, ended in tick.outages if ended > renewed), default=renewed)
+
+
+def _visit_all(wanted: Q, tick: Tick) -> None:
+    read_at = now_ms()
+    for room_id in Head.objects.filter(wanted, open=True).order_by("due_at").values_list("pk", flat=True):
+        if now_ms() - read_at > _TICK_KEEPS_MS:  # in a long sweep, old leases would look lapsed
+            tick, read_at = leases.tick(), now_ms()
+        _visit(room_id, tick)
 
 
 def _visit(room_id: int, tick: Tick) -> None:

@@ -21,20 +21,27 @@ def balances_of(player_id: int) -> Balances:
 def lock_wallets(player_ids: Iterable[int]) -> dict[int, sql.Values]:
     """Hold these wallets until the transaction ends, and give their rows.
 
-    One statement opens those that are missing and locks all in id order, so two callers cannot deadlock.
-    A transaction that makes transfers for several players in turn locks them all here first.
+    They are locked in id order, so two callers cannot deadlock. A transaction that makes transfers for
+    several players in turn locks them all here first.
     """
     ids = sorted(set(player_ids))
     if not ids:
         return {}
-    rows = ", ".join(["(%s, 0, 0, 0, 0)"] * len(ids))
+    columns = sql.columns_of(Wallet)
+    listed, marks = sql.quoted(columns), ", ".join(["%s"] * len(ids))
+    # All or none, for a wallet that is opened below must take its turn in the order too.
     locked = sql.rows(
-        f"INSERT INTO wallet_wallet (player_id, points, coins, cards, reserved) VALUES {rows} "
-        "ON CONFLICT (player_id) DO UPDATE SET coins = wallet_wallet.coins "
-        "RETURNING player_id, points, coins, cards, reserved",
+        f"SELECT {listed} FROM wallet_wallet WHERE player_id IN ({marks})"
+        f" AND (SELECT count(*) FROM wallet_wallet WHERE player_id IN ({marks})) = {len(ids)}"
+        f" ORDER BY player_id {sql.locking()}",
+        *ids,
+        *ids,
+    ) or sql.rows(
+        f"INSERT INTO wallet_wallet ({listed}) VALUES {', '.join(['(%s, 0, 0, 0, 0)'] * len(ids))}"
+        f" ON CONFLICT (player_id) DO UPDATE SET coins = wallet_wallet.coins RETURNING {listed}",
         *ids,
     )
-    return {row[0]: dict(zip(sql.columns_of(Wallet), row, strict=True)) for row in locked}
+    return {row[0]: dict(zip(columns, row, strict=True)) for row in locked}
 
 
 def lock_coins(player_ids: Iterable[int]) -> dict[int, int]:

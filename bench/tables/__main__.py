@@ -4,6 +4,7 @@ import argparse
 import json
 import os
 import sys
+from contextlib import ExitStack
 from pathlib import Path
 
 from bench.tables import report, scenarios
@@ -20,33 +21,33 @@ def noted(what: str, figures: Figures) -> Figures:
 
 
 def cost(asked: argparse.Namespace) -> str:
-    rounds: list[report.Round] = [{} for _ in range(asked.rounds)]
-    for one in rounds:
-        for name in (*PEERS, *asked.on):
-            with started(name) as contender:
-                one[name] = noted(name, scenarios.cost(contender))
-    CHART.write_text(report.chart(rounds))
-    return report.costs(rounds)
+    runs = {}
+    for name in asked.on:
+        with ExitStack() as stack:
+            contenders = {it: stack.enter_context(started(it)) for it in (*PEERS, name)}
+            runs[name] = noted(name, scenarios.cost(contenders, asked.rounds))
+    CHART.write_text(report.chart(runs))
+    return report.costs(runs)
 
 
 def crowd(asked: argparse.Namespace) -> str:
     runs = {}
     for name in asked.on:
-        with started(name) as contender:
-            runs[name] = noted(name, scenarios.crowd(contender, asked.players))
+        with started(name) as contender, started(name) as twin:
+            runs[name] = noted(name, scenarios.crowd(contender, twin, asked.players, asked.rounds))
     return report.crowds(runs)
 
 
 def archive(asked: argparse.Namespace) -> str:
     rows = []
     for name in asked.on:
-        with started(name) as contender:
-            scenarios.fill_archive(contender)
-            full = noted(f"{name}, full", scenarios.cost(contender))
-        with started(name) as contender:
-            empty = noted(f"{name}, empty", scenarios.cost(contender))
-        ratios = (full[load]["cpu_ms_per_move"] / empty[load]["cpu_ms_per_move"] for load in report.LOADS)
-        rows.append([report.NAMES[name], *(f"{ratio:.2f} ×" for ratio in ratios)])
+        with started(name) as full:
+            scenarios.fill_archive(full)
+            with started(name) as empty:
+                run = noted(name, scenarios.cost({"full": full, "empty": empty}, asked.rounds))
+        rows.append(
+            [report.NAMES[name], *(report.ratio(run[load], "full", "empty") for load in report.LOADS)]
+        )
     return report.table(["With a million hands, against none", *report.LOADS.values()], rows)
 
 
@@ -67,7 +68,7 @@ def main() -> None:
     parser = argparse.ArgumentParser("python -m bench.tables", description=__doc__)
     parser.add_argument("parts", nargs="+", choices=parts)
     parser.add_argument("--on", nargs="+", choices=OURS, default=OURS)
-    parser.add_argument("--rounds", type=int, default=3, help="of cost")
+    parser.add_argument("--rounds", type=int, default=3, help="of each measure")
     parser.add_argument("--players", type=int, default=5000, help="in the crowd")
     parser.add_argument("--minutes", type=int, default=20, help="of the soak")
     asked = parser.parse_args()

@@ -32,6 +32,10 @@ class Contender:
     helpers: tuple[Process, ...] = ()  # the database, Redis, the workers
     site: Site | None = None
 
+    def stop(self) -> None:
+        for process in (self.server, *reversed(self.helpers)):
+            process.kill()
+
 
 class _Peer(Process):
     def __init__(self, name: str) -> None:

@@ -4,7 +4,7 @@ import json
 import os
 import subprocess
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
@@ -37,26 +37,28 @@ class Generator:
 
     def watch(self, seconds: float) -> dict[str, Any]:
         """What happens in the next so many seconds at the current pace."""
-        self.order("report")
-        before, began = self._cpu(), time.monotonic()
-        time.sleep(seconds)
-        server, helpers, generator = (now - then for now, then in zip(self._cpu(), before, strict=True))
-        report, elapsed_ms = self.order("report"), (time.monotonic() - began) * 1000
-        return report | {
-            "cpu_ms_per_move": (server + helpers) / report["moves"],
-            "helpers_cpu_ms_per_move": helpers / report["moves"],
-            "moves_per_s": report["moves"] * 1000 / elapsed_ms,
-            "core_busy": (server + helpers) / elapsed_ms,
-            "generator_busy": generator / elapsed_ms,
-        }
+        return self._measure(lambda: time.sleep(seconds))
 
-    def _cpu(self) -> list[float]:
-        groups = (
-            [self._contender.server.pid],
-            [it.pid for it in self._contender.helpers],
-            [self._process.pid],
-        )
-        return [meter.cpu_ms(group) for group in groups]
+    def rush(self, moves: int) -> dict[str, Any]:
+        """What so many moves take, when each table moves as soon as it can."""
+        return self._measure(lambda: self.order("rush", moves=moves))
+
+    def park(self) -> None:
+        """Have a server that waits for its turn answer its pings on the generator's core."""
+        meter.pin(self._measured(), CORES[-1])
+
+    def unpark(self) -> None:
+        meter.pin(self._measured(), CORES[0])
+
+    def _measure(self, work: Callable[[], object]) -> dict[str, Any]:
+        self.order("report")
+        before, began = meter.cpu_ms(self._measured()), time.monotonic()
+        work()
+        seconds, cpu_ms = time.monotonic() - began, meter.cpu_ms(self._measured()) - before
+        return self.order("report") | {"seconds": seconds, "cpu_ms": cpu_ms}
+
+    def _measured(self) -> list[int]:
+        return [process.pid for process in (self._contender.server, *self._contender.helpers)]
 
 
 @contextmanager

@@ -1,4 +1,4 @@
-"""CPU time and memory of process trees, from /proc."""
+"""CPU time, memory and cores of process trees, from /proc."""
 
 import os
 from collections.abc import Iterable
@@ -13,15 +13,27 @@ _PARENT, _TIMES, _RESIDENT = 1, slice(11, 15), 21
 
 def cpu_ms(roots: Iterable[int]) -> float:
     """User and system time of these processes and their descendants, living or ended."""
-    stats = _stats()
-    family = list(roots)
-    for parent in family:
-        family += [pid for pid, stat in stats.items() if int(stat[_PARENT]) == parent]
-    return sum(int(ticks) for pid in family for ticks in stats[pid][_TIMES]) * _TICK_MS
+    return sum(int(ticks) for stat in _family(roots).values() for ticks in stat[_TIMES]) * _TICK_MS
+
+
+def pin(roots: Iterable[int], core: int) -> None:
+    """Move every thread of these processes and their descendants to one core."""
+    for pid in _family(roots):
+        with suppress(OSError):  # it ended meanwhile
+            for thread in Path(f"/proc/{pid}/task").iterdir():
+                with suppress(OSError):
+                    os.sched_setaffinity(int(thread.name), [core])
 
 
 def resident_kb(pid: int) -> float:
     return int(_stats()[pid][_RESIDENT]) * _PAGE_KB
+
+
+def _family(roots: Iterable[int]) -> dict[int, list[str]]:
+    stats, family = _stats(), list(roots)
+    for parent in family:
+        family += [pid for pid, stat in stats.items() if int(stat[_PARENT]) == parent]
+    return {pid: stats[pid] for pid in family}
 
 
 def _stats() -> dict[int, list[str]]:

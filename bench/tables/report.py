@@ -1,9 +1,11 @@
 """The figures as Markdown tables, and the chart."""
 
 from collections.abc import Callable, Iterable, Sequence
+from itertools import starmap
 from statistics import median
 
-from bench.tables.scenarios import Figures
+from bench.tables.contenders import PEERS
+from bench.tables.scenarios import Figures, Round
 
 NAMES = {
     "boardgameio": "boardgame.io",
@@ -13,7 +15,7 @@ NAMES = {
 }
 LOADS = {"saturated": "At saturation", "paced": "At 250 moves a second"}
 
-Round = dict[str, Figures]
+Costs = dict[str, dict[str, list[Round]]]  # by database, then by load
 
 
 def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
@@ -25,50 +27,54 @@ def spread(values: Iterable[float]) -> str:
     return f"{median(values):.2f} ({min(values):.2f} to {max(values):.2f})"
 
 
-def _cpu(figures: Figures, load: str) -> float:
-    return float(figures[load]["cpu_ms_per_move"])
+def ratio(rounds: Sequence[Round], name: str, other: str) -> str:
+    """Of CPU a move. Each is taken within a round, since the machine drifts between them."""
+    return spread(one[name]["cpu_ms_per_move"] / one[other]["cpu_ms_per_move"] for one in rounds)
 
 
-def costs(rounds: Sequence[Round]) -> str:
-    """Each ratio is taken within a round, since the machine drifts between them."""
+def _rounds_by_contender(runs: Costs, load: str) -> dict[str, list[Round]]:
+    """The peers take part in the run on each database."""
+    rounds = [one for run in runs.values() for one in run[load]]
+    return {name: [one for one in rounds if name in one] for name in (*PEERS, *runs)}
 
-    def row(name: str, load: str) -> list[str]:
-        runs = [one[name][load] for one in rounds]
+
+def costs(runs: Costs) -> str:
+    def row(name: str, rounds: Sequence[Round]) -> list[str]:
+        own = [one[name] for one in rounds]
         return [
             NAMES[name],
-            spread(run["cpu_ms_per_move"] for run in runs),
-            *(
-                spread(_cpu(one[name], load) / _cpu(one[peer], load) for one in rounds)
-                for peer in list(NAMES)[:2]
-            ),
-            f"{median(run['moves_per_s'] for run in runs):,.0f}",
-            f"{median(run['latency_ms']['p99'] for run in runs):.0f}",
+            spread(figures["cpu_ms_per_move"] for figures in own),
+            *("" if name == peer else ratio(rounds, name, peer) for peer in PEERS),
+            f"{median(figures['moves_per_s'] for figures in own):,.0f}",
+            f"{median(figures['p99_ms'] for figures in own):.0f}",
         ]
 
-    columns = ["CPU ms a move", "× boardgame.io", "× Colyseus", "Moves a second", "p99 ms"]
+    columns = ["CPU ms a move", *(f"× {NAMES[peer]}" for peer in PEERS), "Moves a second", "p99 ms"]
     return "\n".join(
-        table([title, *columns], (row(name, load) for name in rounds[0])) for load, title in LOADS.items()
+        table([title, *columns], starmap(row, _rounds_by_contender(runs, load).items()))
+        for load, title in LOADS.items()
     )
 
 
 def crowds(runs: dict[str, Figures]) -> str:
+    def each_round(show: Callable[[Figures], str], unit: str = "") -> Callable[[Figures], str]:
+        return lambda run: ", ".join(map(show, run["steady"])) + unit
+
     lines: dict[str, Callable[[Figures], str]] = {
         "Connected players": lambda run: f"{run['players']:,}",
-        "Move to the last seat, p50 and p99": lambda run: "{p50:.0f} and {p99:.0f} ms".format(
-            **run["paced"]["latency_ms"]
-        ),
-        "The latest clock": lambda run: "{most:,.0f} ms late, of {count}".format(
-            **run["paced"]["lateness_ms"]
-        ),
-        "The core is busy": lambda run: f"{run['paced']['core_busy']:.0%}",
+        "From a move to the last seat, p50": each_round(lambda it: f"{it['latency_ms']['p50']:.0f}", " ms"),
+        "The same, p99": each_round(lambda it: f"{it['latency_ms']['p99']:.0f}", " ms"),
+        "The latest clock": each_round(lambda it: f"{it['lateness_ms']['most'] / 1000:.2f}", " s late"),
+        "Clocks that ran out": each_round(lambda it: str(it["lateness_ms"]["count"])),
+        "The core is busy": each_round(lambda it: f"{it['cpu_ms'] / it['seconds'] / 1000:.0%}"),
         "Memory for a player, and in all": lambda run: (
             f"{run['kb_per_player']:.0f} KB, {run['resident_mb']:.0f} MB"
         ),
         "From `kill -9` to listening, and to all playing": lambda run: (
             "{listening_after_s:.1f} and {playing_after_s:.1f} s".format(**run)
         ),
-        "CPU a move at saturation, against a tenth of the tables": lambda run: (
-            f"{_cpu(run, 'many') / _cpu(run, 'few'):.2f} ×"
+        "CPU a move at saturation, against a tenth of the tables": lambda run: ratio(
+            run["growth"], "many", "few"
         ),
     }
     return table(
@@ -77,19 +83,22 @@ def crowds(runs: dict[str, Figures]) -> str:
     )
 
 
-def chart(rounds: Sequence[Round]) -> str:
+def chart(runs: Costs) -> str:
     """Bars of the median CPU a move, with whiskers for the range."""
-    left, scale = (
-        200,
-        380 / max(_cpu(figures, load) for one in rounds for figures in one.values() for load in LOADS),
-    )
+    panels = {
+        title: {
+            name: [one[name]["cpu_ms_per_move"] for one in rounds]
+            for name, rounds in _rounds_by_contender(runs, load).items()
+        }
+        for load, title in LOADS.items()
+    }
+    left, scale = 200, 380 / max(max(values) for bars in panels.values() for values in bars.values())
     parts, y = [], 0
-    for load, title in LOADS.items():
+    for title, bars in panels.items():
         y += 32
         parts.append(f'<text x="12" y="{y}" font-weight="bold">{title}: CPU ms a move</text>')
-        for name in rounds[0]:
+        for name, values in bars.items():
             y += 26
-            values = [_cpu(one[name], load) for one in rounds]
             least, middle, most = (pick(values) * scale for pick in (min, median, max))
             colour = "#1b7a55" if NAMES[name].startswith("Paizhuo") else "#a9b0b6"
             parts += [

@@ -3,6 +3,8 @@
 import statistics
 import subprocess
 import time
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import ExitStack
 from typing import Any
 
 from bench.tables import meter
@@ -11,47 +13,93 @@ from bench.tables.generator import Generator, load_on
 from tests.support.site import MANAGE
 
 Figures = dict[str, Any]
+Round = dict[str, Figures]  # by contender
 
 TABLES = 250
-WARM_SECONDS, WATCH_SECONDS = 3, 8
+MOVES_IN_A_HAND = 54
 SECONDS_BETWEEN_MOVES = 3
+_TURNS = 3  # that each contender gets in a round
 
 
-def _flat_out(load: Generator) -> Figures:
-    load.order("pace")
-    time.sleep(WARM_SECONDS)
-    figures = load.watch(WATCH_SECONDS)
+def rushed(load: Generator) -> Figures:
+    """A round of these is one hand at each of 250 tables."""
+    return load.rush(TABLES * MOVES_IN_A_HAND // _TURNS)
+
+
+def paced(load: Generator) -> Figures:
+    load.order("pace", per_second=TABLES)
+    figures = load.watch(2)
     load.order("pace", per_second=0)
     return figures
 
 
-def cost(contender: Contender) -> Figures:
+def in_turns(
+    loads: Mapping[str, Generator], turn: Callable[[Generator], Figures], rounds: int
+) -> list[Round]:
+    """Each has the core for a few seconds at a time, so that the machine's drift falls on all alike."""
+
+    def each_once() -> Round:
+        figures = {}
+        for name, load in loads.items():
+            load.unpark()
+            figures[name] = turn(load)
+            load.park()
+        return figures
+
+    def one_round() -> Round:
+        turns = [each_once() for _ in range(_TURNS)]
+        return {name: _together([one[name] for one in turns]) for name in loads}
+
+    each_once()  # to warm up
+    return [one_round() for _ in range(rounds)]
+
+
+def _together(turns: Sequence[Figures]) -> Figures:
+    moves, hands, cpu_ms, seconds = (
+        sum(it[key] for it in turns) for key in ("moves", "hands", "cpu_ms", "seconds")
+    )
+    return {
+        "cpu_ms_per_move": cpu_ms / moves,
+        "moves_per_s": moves / seconds,
+        "core_busy": cpu_ms / seconds / 1000,
+        "p99_ms": statistics.median(turn["latency_ms"]["p99"] for turn in turns),
+        "moves": moves,
+        "hands": hands,
+    }
+
+
+def cost(contenders: Mapping[str, Contender], rounds: int) -> dict[str, list[Round]]:
     """CPU a move at saturation, and at one move a table a second."""
-    with load_on(contender) as load:
-        load.seat(TABLES)
-        saturated = _flat_out(load)
-        load.order("pace", per_second=TABLES)
-        time.sleep(1)
-        return {"saturated": saturated, "paced": load.watch(WATCH_SECONDS)}
+    with ExitStack() as stack:
+        loads = {name: stack.enter_context(load_on(contender)) for name, contender in contenders.items()}
+        for load in loads.values():
+            load.seat(TABLES)
+            load.park()
+        return {"saturated": in_turns(loads, rushed, rounds), "paced": in_turns(loads, paced, rounds)}
 
 
-def crowd(contender: Contender, players: int) -> Figures:
-    """A tenth of the players and then all; a move a table every three seconds; `kill -9` and back."""
+def crowd(contender: Contender, twin: Contender, players: int, rounds: int) -> Figures:
+    """Against a twin with a tenth of the players; a move a table every three seconds; `kill -9` and back."""
     assert contender.site
     tables = players // 4
     with load_on(contender) as load:
-        load.order("open", count=tables, hands=16)  # first, so that the machine drifts less between the two
         load.seat(tables // 10)
-        few, few_kb = _flat_out(load), meter.resident_kb(contender.server.pid)
+        few_kb = meter.resident_kb(contender.server.pid)
         load.seat(tables)
-        many = _flat_out(load)
+        load.park()
+        with load_on(twin) as lesser:
+            lesser.seat(tables // 10)
+            growth = in_turns({"few": lesser, "many": load}, rushed, rounds)
+            twin.stop()
+        load.unpark()
 
         pace = tables / SECONDS_BETWEEN_MOVES
         load.order("pace", per_second=pace)
         contender.site.policy(**dict.fromkeys(CLOCKS, 15))
         time.sleep(2 * SECONDS_BETWEEN_MOVES)  # until every turn is on the short clock
         load.order("pace", per_second=pace, dawdle=0.015)
-        paced, many_kb = load.watch(30), meter.resident_kb(contender.server.pid)
+        steady = [load.watch(30) for _ in range(rounds)]
+        many_kb = meter.resident_kb(contender.server.pid)
 
         load.order("pace", per_second=pace)
         contender.server.kill()
@@ -61,9 +109,8 @@ def crowd(contender: Contender, players: int) -> Figures:
         load.order("recover")
         return {
             "players": players,
-            "few": few,
-            "many": many,
-            "paced": paced,
+            "growth": growth,
+            "steady": steady,
             "kb_per_player": (many_kb - few_kb) / (4 * (tables - tables // 10)),
             "resident_mb": many_kb / 1024,
             "listening_after_s": listening_after,
@@ -76,13 +123,18 @@ def soak(contender: Contender, minutes: int) -> Figures:
     with load_on(contender) as load:
         load.seat(TABLES, hands=4)
         load.order("pace", per_second=2 * TABLES)
-        resident_mb, matches = [], 0
+        resident_mb, watched = [], []
         for _ in range(minutes):
-            matches += load.watch(60)["matches"]
+            watched.append(load.watch(60))
             resident_mb.append(round(meter.resident_kb(contender.server.pid) / 1024, 1))
     later = resident_mb[minutes // 2 :]
     slope = statistics.linear_regression(range(len(later)), later).slope
-    return {"matches": matches, "resident_mb": resident_mb, "second_half_mb_per_minute": slope}
+    matches = sum(minute["matches"] for minute in watched)
+    return _together(watched) | {
+        "matches": matches,
+        "resident_mb": resident_mb,
+        "second_half_mb_per_minute": slope,
+    }
 
 
 def fill_archive(contender: Contender) -> None:

@@ -8,7 +8,7 @@ from rest_framework.test import APIClient
 from apps.accounts import bans, credentials
 from apps.accounts.identity import identify, revoked_since
 from apps.accounts.jobs import forget_the_expired
-from apps.accounts.models import Revocation
+from apps.accounts.models import Browser, Revocation
 
 
 @pytest.fixture
@@ -27,10 +27,10 @@ def by_cookie(player):
     return client, {"cookie": f"other=1; sessionid={client.session.session_key}"}
 
 
-@pytest.mark.parametrize(("sign_in", "queries"), [(by_token, 1), (by_cookie, 2)])
-def test_a_handshake_is_identified_cheaply(player, sign_in, queries, django_assert_num_queries):
+@pytest.mark.parametrize("sign_in", [by_token, by_cookie])
+def test_a_handshake_is_identified_in_one_query(player, sign_in, django_assert_num_queries):
     _, headers = sign_in(player)
-    with django_assert_num_queries(queries):
+    with django_assert_num_queries(1):
         identity = identify(headers)
     assert (identity.player_id, identity.by_cookie) == (player.pk, sign_in is by_cookie)
 
@@ -40,6 +40,21 @@ def test_a_stranger_is_nobody(player):
     for headers in ({}, {"cookie": "sessionid=" + "a" * 32}, {"cookie": "sessionid=aaaa\x00aaaa"}):
         assert identify(headers) is None
     assert identify({**cookie, "authorization": "Bearer wrong"}) is None
+
+
+def test_a_session_from_before_a_new_password_is_nobody(player):
+    _, headers = by_cookie(player)
+    player.set_password("set by an operator")
+    player.save()
+    assert identify(headers) is None
+
+
+def test_a_session_is_its_own_players_whatever_the_list_of_browsers_says(player, make_player):
+    _, headers = by_cookie(player)
+    Browser.objects.update(player=make_player())
+    assert identify(headers).player_id == player.pk
+    Browser.objects.all().delete()
+    assert identify(headers).player_id == player.pk
 
 
 def test_an_expired_session_is_nobody(player):

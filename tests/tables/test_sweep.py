@@ -86,6 +86,27 @@ def test_the_first_to_return_drops_the_lapsed_server_and_brings_the_grace(room_i
     assert table.play.clock.due - due == 21_000
 
 
+def test_a_server_that_wakes_after_its_lease_gives_its_tables_the_grace_before_any_clock_fires(
+    room_id, clock
+):
+    due = log.load(room_id).play.clock.due
+    clock(14, "other")
+    assert not leases.extend(SERVER)
+    sweep.make_up_for_lapse(SERVER)
+    clock(2, SERVER, "other")
+    sweep.sweep()
+    assert (steps(room_id), log.load(room_id).play.clock.due - due) == (0, 29_000)
+
+
+def test_waking_after_an_outage_leaves_the_grace_to_that_outage(room_id, clock):
+    before = log.load(room_id)
+    clock(14)
+    sweep.make_up_for_lapse(SERVER)
+    clock(1, "other")
+    sweep.make_up_for_lapse(SERVER)
+    assert log.load(room_id) == before
+
+
 def test_one_broken_table_does_not_stall_the_sweep(room_id, clock, make_player, caplog):
     later = start(friends_table([make_player() for _ in range(4)])).setup.room_id
     Entry.objects.filter(room_id=room_id, seq=3).update(events="rubbish")

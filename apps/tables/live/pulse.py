@@ -101,7 +101,9 @@ class Pulse:
                 hub.start(live.submit(tick))  # the sweep would have to load the table and send word
 
     def _renew_and_read(self) -> Reading:
-        leases.renew(self._hub.id)
+        if not leases.extend(self._hub.id):
+            sweep.make_up_for_lapse(self._hub.id)
+            leases.renew(self._hub.id)
         taken_at = timezone.now()
         mine = "SELECT room_id, seq, due_at FROM tables_head WHERE open AND servers LIKE %s"
         return Reading(

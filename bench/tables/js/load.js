@@ -12,13 +12,13 @@ const wire = await import(`./wires/${process.argv[2]}.js`);
 const tables = [];
 /** @type {{table: Table, connect: () => void}[]} */
 const unconnected = [];
-let opened = 0;
+let [opened, turn] = [0, 0];
 /** @type {NodeJS.Timeout | undefined} */
 let metronome;
 
 /** @param {(table: Table) => boolean} holds */
 async function everyTable(holds) {
-  for (const began = performance.now(); !tables.every(holds); await sleep(50)) {
+  for (const began = performance.now(); !tables.every(holds); await sleep(20)) {
     if (performance.now() - began > PATIENCE_MS)
       throw new Error(`${tables.filter((t) => !holds(t)).length} tables are stuck`);
   }
@@ -64,18 +64,24 @@ const orders = {
     }
   },
 
-  /** So many moves a second, evenly over the tables; with no figure, each moves as soon as it can. */
+  /** So many moves in all, each table moving as soon as it can. */
+  async rush({ moves }) {
+    run.budget = moves;
+    tables.forEach((table) => table.beat());
+    await everyTable((table) => !run.budget && !table.moving);
+  },
+
+  /** So many moves a second from now on, evenly over the tables. */
   pace({ per_second, dawdle = 0 }) {
     clearInterval(metronome);
-    Object.assign(run, { flatOut: per_second === undefined, dawdle });
-    if (run.flatOut) return tables.forEach((table) => table.beat());
+    run.dawdle = dawdle;
+    if (!per_second) return;
     const began = performance.now();
     let beats = 0;
     metronome = setInterval(() => {
       for (; beats < ((performance.now() - began) * per_second) / 1000; beats++)
-        tables[beats % tables.length].beat();
+        tables[turn++ % tables.length].beat();
     }, 1);
-    return undefined;
   },
 
   recover: () => everyTable((table) => table.playing),

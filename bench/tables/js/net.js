@@ -7,6 +7,7 @@ const HOST = `127.0.0.1:${Number(process.argv[3])}`;
 export function socketTo(path, headers) {
   return new WebSocket(`ws://${HOST}${path}`, {
     headers,
+    origin: `http://${HOST}`,
     perMessageDeflate: false,
     skipUTF8Validation: true,
   });
@@ -14,6 +15,11 @@ export function socketTo(path, headers) {
 
 /** @param {string} path @param {object} body @param {Record<string, string>} [headers] @returns {Promise<any>} */
 export async function post(path, body, headers) {
+  return (await replyTo(path, body, headers)).json();
+}
+
+/** @param {string} path @param {object} body @param {Record<string, string>} [headers] */
+export async function replyTo(path, body, headers) {
   const request = {
     method: "POST",
     body: JSON.stringify(body),
@@ -21,7 +27,7 @@ export async function post(path, body, headers) {
   };
   const reply = await fetch(`http://${HOST}${path}`, request);
   if (!reply.ok) throw new Error(`${path}: ${reply.status} ${await reply.text()}`);
-  return reply.json();
+  return reply;
 }
 
 /** @template T @param {T[]} choices */

@@ -20,8 +20,11 @@ export const newTally = () => ({
   lateness: /** @type {number[]} */ ([]),
 });
 
-/** What all tables share. `dawdle` is the share of turns that are left to the server's clock. */
-export const run = { tally: newTally(), flatOut: false, dawdle: 0, hands: 16 };
+/**
+ * What all tables share. `budget` is how many moves may still be made without waiting for a pace, and `dawdle` the share
+ * of turns that are left to the server's clock.
+ */
+export const run = { tally: newTally(), budget: 0, dawdle: 0, hands: 16 };
 
 export class Table {
   versions = SEATS.map(() => -1);
@@ -41,6 +44,10 @@ export class Table {
 
   get connected() {
     return this.versions.every((version) => version >= 0);
+  }
+
+  get moving() {
+    return this.#awaited !== null;
   }
 
   /** @param {number} seat @param {Sight} sight */
@@ -80,7 +87,8 @@ export class Table {
 
   #move() {
     const turn = this.#turn;
-    if (!turn || this.#awaited || !this.connected || !(run.flatOut || this.credit)) return;
+    if (!turn || this.#awaited || !this.connected || !(run.budget || this.credit)) return;
+    if (run.budget) run.budget -= 1;
     this.credit = Math.max(0, this.credit - 1);
     this.#turn = null;
     this.#awaited = { version: turn.version, at: performance.now(), byClock: false };

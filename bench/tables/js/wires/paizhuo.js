@@ -1,7 +1,7 @@
 // Real 三打一 through the public API: guests, a paid room, pings, reconnecting, and another match after each.
 import { randomBytes } from "node:crypto";
 
-import { anyOf, post, socketTo } from "../net.js";
+import { anyOf, post, replyTo, socketTo } from "../net.js";
 import { run, SEATS } from "../table.js";
 
 const PING_MS = 3000;
@@ -15,11 +15,12 @@ class Client {
   #readied = "";
   code = "";
 
-  /** @param {import("../table.js").Table} table @param {number} number @param {string} token */
-  constructor(table, number, token) {
+  /** @param {import("../table.js").Table} table @param {number} number @param {string} token @param {string} cookie */
+  constructor(table, number, token, cookie) {
     this.table = table;
     this.number = number;
     this.headers = { authorization: `Bearer ${token}` };
+    this.cookie = cookie; // for the socket, as in a browser
   }
 
   /** @param {string} route @param {object} [body] */
@@ -28,7 +29,7 @@ class Client {
   }
 
   connect() {
-    const socket = (this.#socket = socketTo(`/ws/v1/rooms/${this.code}`, this.headers));
+    const socket = (this.#socket = socketTo(`/ws/v1/rooms/${this.code}`, { cookie: this.cookie }));
     this.#readied = "";
     socket.on("open", () => (this.#idle = setTimeout(() => this.#send(PING), PING_MS)));
     socket.on("message", (/** @type {Buffer} */ data) =>
@@ -84,8 +85,10 @@ export async function seat(table) {
   /** @type {Client[]} */
   const clients = [];
   for (const number of SEATS) {
-    const { token } = await post("/api/v1/auth/guest", { nickname: `玩家${table.id}-${number}` });
-    const client = new Client(table, number, token);
+    const reply = await replyTo("/api/v1/auth/guest", { nickname: `玩家${table.id}-${number}` });
+    const cookies = reply.headers.getSetCookie().map((cookie) => cookie.split(";")[0]);
+    const { token } = /** @type {{token: string}} */ (await reply.json());
+    const client = new Client(table, number, token, cookies.join("; "));
     if (number) await client.enter(`rooms/${clients[0].code}/join`);
     else await client.enter("rooms", { game: "sandayi", hands: run.hands });
     clients.push(client);
