@@ -83,6 +83,7 @@ def crowd(contender: Contender, twin: Contender, players: int, rounds: int) -> F
     assert contender.site
     tables = players // 4
     with load_on(contender) as load:
+        load.order("open", count=tables, hands=16)  # quicker while nobody is connected
         load.seat(tables // 10)
         few_kb = meter.resident_kb(contender.server.pid)
         load.seat(tables)

@@ -20,8 +20,8 @@ from apps.tables import announce, leases, sweep, world
 from apps.tables.core.change import Settings
 from apps.tables.core.clocks import AFTER_MAINTENANCE
 from apps.tables.core.commands import Tick
+from apps.tables.live import garbage, stopping
 from apps.tables.live import link as links
-from apps.tables.live import stopping
 from apps.tables.live.database import DatabaseAway, Lane
 from apps.tables.live.hub import Hub
 from apps.tables.live.table import LiveTable
@@ -52,7 +52,8 @@ class Pulse:
         hub = self._hub
         await self._renew()  # no socket is taken before there is a lease
         hub.start(_repeat(self._beat, leases.RENEW_SECONDS))
-        hub.start(_repeat(self._watch_sockets, leases.RENEW_SECONDS))
+        hub.start(_repeat(self._watch_sockets, 1))
+        hub.start(_repeat(garbage.Collector().collect, garbage.EVERY_SECONDS))
         if settings.REDIS_URL:
             hub.start(_repeat(self._listen, 1))
             hub.start(_repeat(partial(self._sweeps.run, _sweep_if_beat_is_late), sweep.EVERY_SECONDS))
@@ -89,6 +90,13 @@ class Pulse:
                 if not reading.revoked.isdisjoint(link.credentials):
                     link.close(links.SIGNED_OUT)
             seq, due_at = reading.heads.get(room_id, (None, 0))
+            if (
+                seq == live.table.seq
+                and due_at > up_until
+                and live.links
+                and not (live.unreported or new_outage)
+            ):
+                continue  # as nearly all are
             if live.unused:
                 del hub.tables[room_id]
             elif live.busy:

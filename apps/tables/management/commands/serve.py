@@ -1,6 +1,6 @@
-import gc
 import logging
 import socket
+import sys
 from contextlib import suppress
 from typing import Any
 
@@ -75,9 +75,8 @@ class Command(BaseCommand):
 
 
 def _prepare_for_a_crowd() -> None:
-    # Each pass of the collector over thousands of sockets holds up every table.
-    gc.collect()
-    gc.freeze()
+    # The event loop takes the interpreter anew for each socket, and waits this long if a request has it.
+    sys.setswitchinterval(0.001)
     with suppress(ImportError, ValueError, OSError):
         import resource
 
