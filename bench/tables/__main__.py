@@ -4,7 +4,9 @@ import argparse
 import json
 import os
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
+from itertools import repeat
 from pathlib import Path
 
 from bench.tables import report, scenarios
@@ -40,27 +42,27 @@ def crowd(asked: argparse.Namespace) -> str:
 
 def archive(asked: argparse.Namespace) -> str:
     rows = []
-    for name in asked.on:
-        with started(name) as full:
-            scenarios.fill_archive(full)
+    with ExitStack() as stack:
+        archives = {name: stack.enter_context(started(name)) for name in asked.on}
+        with ThreadPoolExecutor() as pool:
+            list(pool.map(scenarios.fill_archive, archives.values(), CORES))
+        for name, full in archives.items():
+            full.server.start()
             with started(name) as empty:
                 run = noted(name, scenarios.cost({"full": full, "empty": empty}, asked.rounds))
-        rows.append(
-            [report.NAMES[name], *(report.ratio(run[load], "full", "empty") for load in report.LOADS)]
-        )
+            full.stop()
+            rows.append(
+                [report.NAMES[name], *(report.ratio(run[load], "full", "empty") for load in report.LOADS)]
+            )
     return report.table(["With a million hands, against none", *report.LOADS.values()], rows)
 
 
 def soak(asked: argparse.Namespace) -> str:
-    rows = []
-    for name in asked.on:
-        with started(name) as contender:
-            run = noted(name, scenarios.soak(contender, asked.minutes))
-        memory = ", ".join(f"{mb:.0f}" for mb in run["resident_mb"])
-        rows.append(
-            [report.NAMES[name], str(run["matches"]), memory, f"{run['second_half_mb_per_minute']:+.2f}"]
-        )
-    return report.table(["", "Matches ended", "MB each minute", "MB a minute in the second half"], rows)
+    """It measures memory alone, so the databases take part at the same time, on a core each."""
+    with ExitStack() as stack, ThreadPoolExecutor() as pool:
+        contenders = [stack.enter_context(started(name)) for name in asked.on]
+        runs = pool.map(scenarios.soak, contenders, CORES, repeat(asked.minutes))
+        return report.soaks({name: noted(name, run) for name, run in zip(asked.on, runs, strict=True)})
 
 
 def main() -> None:

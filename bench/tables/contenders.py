@@ -32,6 +32,10 @@ class Contender:
     helpers: tuple[Process, ...] = ()  # the database, Redis, the workers
     site: Site | None = None
 
+    @property
+    def pids(self) -> list[int]:
+        return [process.pid for process in (self.server, *self.helpers)]
+
     def stop(self) -> None:
         for process in (self.server, *reversed(self.helpers)):
             process.kill()

@@ -45,20 +45,17 @@ class Generator:
 
     def park(self) -> None:
         """Have a server that waits for its turn answer its pings on the generator's core."""
-        meter.pin(self._measured(), CORES[-1])
+        meter.pin(self._contender.pids, CORES[-1])
 
     def unpark(self) -> None:
-        meter.pin(self._measured(), CORES[0])
+        meter.pin(self._contender.pids, CORES[0])
 
     def _measure(self, work: Callable[[], object]) -> dict[str, Any]:
         self.order("report")
-        before, began = meter.cpu_ms(self._measured()), time.monotonic()
+        before, began = meter.cpu_ms(self._contender.pids), time.monotonic()
         work()
-        seconds, cpu_ms = time.monotonic() - began, meter.cpu_ms(self._measured()) - before
+        seconds, cpu_ms = time.monotonic() - began, meter.cpu_ms(self._contender.pids) - before
         return self.order("report") | {"seconds": seconds, "cpu_ms": cpu_ms}
-
-    def _measured(self) -> list[int]:
-        return [process.pid for process in (self._contender.server, *self._contender.helpers)]
 
 
 @contextmanager

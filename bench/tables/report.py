@@ -83,6 +83,19 @@ def crowds(runs: dict[str, Figures]) -> str:
     )
 
 
+def soaks(runs: dict[str, Figures]) -> str:
+    rows = (
+        [
+            NAMES[name],
+            f"{run['matches']:,}",
+            ", ".join(f"{mb:.0f}" for mb in run["resident_mb"]),
+            f"{run['second_half_mb_per_minute']:+.2f}",
+        ]
+        for name, run in runs.items()
+    )
+    return table(["", "Matches ended", "MB each minute", "MB a minute in the second half"], rows)
+
+
 def chart(runs: Costs) -> str:
     """Bars of the median CPU a move, with whiskers for the range."""
     panels = {

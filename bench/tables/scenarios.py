@@ -119,29 +119,25 @@ def crowd(contender: Contender, twin: Contender, players: int, rounds: int) -> F
         }
 
 
-def soak(contender: Contender, minutes: int) -> Figures:
+def soak(contender: Contender, core: int, minutes: int) -> Figures:
     """The server's memory each minute while short matches end and new rooms open."""
+    meter.pin(contender.pids, core)
     with load_on(contender) as load:
         load.seat(TABLES, hands=4)
-        load.order("pace", per_second=2 * TABLES)
-        resident_mb, watched = [], []
+        load.order("pace", per_second=TABLES)
+        resident_mb, matches = [], 0
         for _ in range(minutes):
-            watched.append(load.watch(60))
+            matches += load.watch(60)["matches"]
             resident_mb.append(round(meter.resident_kb(contender.server.pid) / 1024, 1))
     later = resident_mb[minutes // 2 :]
     slope = statistics.linear_regression(range(len(later)), later).slope
-    matches = sum(minute["matches"] for minute in watched)
-    return _together(watched) | {
-        "matches": matches,
-        "resident_mb": resident_mb,
-        "second_half_mb_per_minute": slope,
-    }
+    return {"matches": matches, "resident_mb": resident_mb, "second_half_mb_per_minute": slope}
 
 
-def fill_archive(contender: Contender) -> None:
-    """Give a server that has no players yet a million hands and a million ledger entries."""
+def fill_archive(contender: Contender, core: int) -> None:
+    """Stop a server that has no players yet, and give it a million hands and a million ledger entries."""
     assert contender.site
+    meter.pin(contender.pids, core)
     contender.server.kill()
-    fill = "from bench.tables.archive import fill; fill()"
-    subprocess.run([*MANAGE, "shell", "--verbosity=0", "--command", fill], env=contender.site.env, check=True)
-    contender.server.start()
+    fill = ["shell", "--verbosity=0", "--command", "from bench.tables.archive import fill; fill()"]
+    subprocess.run(["taskset", "-c", str(core), *MANAGE, *fill], env=contender.site.env, check=True)
