@@ -1,4 +1,4 @@
-"""How late beat fires deadlines: `python -m bench.deadlines`. docs/reliability.md has the method."""
+"""How late deadlines fire: `python -m bench.deadlines`. docs/reliability.md has the method."""
 
 import argparse
 import statistics

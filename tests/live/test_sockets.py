@@ -197,10 +197,13 @@ def test_frames_are_answered_in_order_however_the_network_cuts_them(site):
     owner = site.guest()
     url, headers = socket_url(site.url, owner.open_room()), {"Authorization": f"Bearer {owner.token}"}
     ping, bad = (Frame(Opcode.TEXT, text).serialize(mask=True) for text in (b'{"type":"ping"}', b"?"))
+    binary = Frame(Opcode.BINARY, b"?").serialize(mask=True)
     with connect(url, additional_headers=headers, proxy=None) as socket:
         socket.recv(PATIENCE)
         for piece, answers in [
             (ping, ["pong"]),
+            (ping + ping + bad + ping, ["pong", "pong", "error", "pong"]),
+            (ping + binary + ping, ["pong", "error", "pong"]),
             (bad + ping + ping[:3], ["error", "pong"]),
             (ping[3:], ["pong"]),
             (ping, ["pong"]),

@@ -9,6 +9,9 @@ from tests.support.playing import in_hand, plain_action, play_out, play_until, s
 from tests.support.stack import Stack
 from tests.support.waiting import wait_until
 
+SERVERS = {"server", "server2"}
+TIME_OUT = '"by":"clock"'
+
 
 @pytest.fixture(scope="module")
 def running_stack():
@@ -28,6 +31,17 @@ def dealt(stack, game="sandayi"):
     seats = seat_room(stack, game, servers=stack.servers)
     start_hand(seats)
     return seats
+
+
+def deserted(stack):
+    """A seat at a hand on short clocks, once no server hears from anybody there."""
+    stack.policy(clock_bid=1, clock_play=1, clock_disconnect=20)
+    seats = dealt(stack, "hongsan5")
+    for seat in seats:
+        seat.close()
+    query, room = "SELECT servers FROM tables_head WHERE room_id = %s", seats[0].state["room"]["id"]
+    wait_until(lambda: stack.sql(query, room) == [("",)], "the table to be deserted")
+    return seats[0]
 
 
 def writers(stack, seat, text):
@@ -57,16 +71,21 @@ def test_the_same_move_sent_to_both_servers_is_made_once(stack):
     assert len(writers(stack, seats[0], '"Moved"')) == 4
 
 
-def test_beat_drives_time_outs_and_the_disconnection(stack):
+def test_a_tables_own_servers_fire_its_time_outs_and_the_disconnection(stack):
     stack.policy(clock_bid=1, clock_play=1, clock_disconnect=3)
     watcher, gone, *_ = dealt(stack, "hongsan5")
-    wait_until(lambda: "worker" in writers(stack, watcher, '"by":"clock"'), "the worker to time a turn out")
+    wait_until(lambda: SERVERS & {*writers(stack, watcher, TIME_OUT)}, "a server to time a turn out")
     penalty = gone.state["penalty"]["points"]
     gone.close()
     assert 0 < watcher.wait_for_frame(lambda frame: frame.get("absent_ms"))["absent_ms"][1] <= 3000
     result = watcher.wait_for(lambda state: state["result"])["result"]
     assert result["fled"] == 1
     assert gone.guest.me()["points"] == result["scores"][1] <= -penalty
+
+
+def test_beat_drives_the_clocks_of_a_table_that_nobody_watches(stack):
+    seat = deserted(stack)
+    wait_until(lambda: "worker" in writers(stack, seat, TIME_OUT)[-1:], "the worker to time a turn out")
 
 
 def test_bots_think_in_the_worker_and_move_without_it(stack):
@@ -89,11 +108,9 @@ def test_bots_think_in_the_worker_and_move_without_it(stack):
 
 def test_clocks_run_while_beat_is_down(stack):
     stack.beat.kill()
-    stack.policy(clock_bid=1)
-    seat, *_ = dealt(stack, "hongsan5")
-    wait_until(
-        lambda: {"server", "server2"} & {*writers(stack, seat, '"by":"clock"')}, "a server's own sweep"
-    )
+    seat = deserted(stack)
+    before = len(writers(stack, seat, TIME_OUT))
+    wait_until(lambda: SERVERS & {*writers(stack, seat, TIME_OUT)[before:]}, "a server's own sweep")
     assert seat.guest.get("/healthz").json()["sweep_age_ms"] > 3000
 
 

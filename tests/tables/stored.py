@@ -41,8 +41,12 @@ def next_move(table):
     return c.MachineMove(play.id, step, action)
 
 
+def next_change(table):
+    return decide(table, next_move(table), world.context_for(table))
+
+
 def next_row(table):
-    return log.row_for(decide(table, next_move(table), world.context_for(table)))
+    return log.row_for(next_change(table))
 
 
 def play_until(table, done):

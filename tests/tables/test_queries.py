@@ -6,7 +6,15 @@ from django.test.utils import CaptureQueriesContext
 
 from apps.tables import door, leases, log, sweep
 from tests.tables.paper import SERVER
-from tests.tables.stored import friends_table, next_move, next_row, play_until, public_table, start
+from tests.tables.stored import (
+    friends_table,
+    next_change,
+    next_move,
+    next_row,
+    play_until,
+    public_table,
+    start,
+)
 
 
 def statements(work):
@@ -23,12 +31,13 @@ def test_the_moves_of_many_tables_take_one_statement_or_on_sqlite_two(make_playe
 
 @pytest.mark.parametrize(
     ("seat", "on_postgresql", "on_sqlite"),
-    [(friends_table, 6, 11), (lambda players: public_table(players, stake=50), 8, 14)],
+    [(friends_table, 5, 10), (lambda players: public_table(players, stake=50), 8, 14)],
     ids=["among friends", "at a coin table"],
 )
 def test_a_hands_last_move_settles_it_in_a_fixed_number_of_statements(four, seat, on_postgresql, on_sqlite):
     table = play_until(start(seat(four)), lambda table: len(table.play.hand.moves) == 53)
-    settle = statements(lambda: door.submit(table.setup.room_id, next_move(table), table))
+    move, change = next_move(table), next_change(table)
+    settle = statements(lambda: door.submit_decided(move, change))
     assert settle == (on_postgresql if connection.vendor == "postgresql" else on_sqlite)
 
 

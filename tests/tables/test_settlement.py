@@ -2,16 +2,27 @@
 
 import pytest
 
+from apps.common.sql import as_json
 from apps.history.models import PlayedHand
 from apps.rooms.models import TableKind
 from apps.tables import audit, door, effects, log
 from apps.tables.core import commands as c
 from apps.tables.world import now_ms, terms_of
 from apps.wallet.balances import Balances, balances_of
+from apps.wallet.models import Wallet
 from apps.wallet.settlement import bot_loss_today
 from tests.tables.paper import SERVER
 from tests.tables.refusals import refused
-from tests.tables.stored import arrival, friends_table, next_move, play_out, play_until, public_table, start
+from tests.tables.stored import (
+    arrival,
+    friends_table,
+    next_change,
+    next_move,
+    play_out,
+    play_until,
+    public_table,
+    start,
+)
 
 
 def balances(players):
@@ -56,6 +67,25 @@ def test_a_settlement_that_fails_part_way_stores_nothing_and_can_be_made_again(f
     assert (log.load(table.setup.room_id), PlayedHand.objects.count()) == (table, 0)
     scores = play_out(table).result.scores
     assert tuple(it.points for it in balances(four)) == scores
+
+
+def test_a_settlement_decided_on_a_cache_that_fell_behind_is_decided_again(four):
+    table = play_until(start(friends_table(four)), lambda table: len(table.play.hand.moves) == 53)
+    move, change = next_move(table), next_change(table)
+    door.submit(table.setup.room_id, c.SetAuto(True, player=four[0].pk))
+    settled = door.submit_decided(move, change)
+    assert settled.seq == table.seq + 2
+    assert as_json(settled) == as_json(log.load(table.setup.room_id))
+    with refused("stale"):
+        door.submit_decided(move, change)
+    assert tuple(it.points for it in balances(four)) == settled.result.scores
+
+
+def test_a_coin_table_settles_on_locked_balances_whatever_a_cache_decided(four):
+    table = play_until(start(public_table(four, stake=50)), lambda table: len(table.play.hand.moves) == 53)
+    move, change = next_move(table), next_change(table)
+    Wallet.objects.update(coins=0)
+    assert door.submit_decided(move, change).result.coins == (0, 0, 0, 0) != change.table.result.coins
 
 
 def test_a_coin_table_pays_at_the_stake_and_tax_of_the_deal(four):
