@@ -48,8 +48,7 @@ def add(
 ) -> None:
     """Add each to its stored row, or store it. Their keys must differ."""
     new = dict(along_with)
-    for (
-        kind
-    ) in KINDS:  # in one order of kinds and keys, so that two transactions never hold each other's rows
+    # In one order of kinds and keys, so that two transactions never hold each other's rows.
+    for kind in KINDS:
         new[kind] = sorted(totals[kind], key=itemgetter(*kind.KEY))
     sql.insert(new, _ADDING)

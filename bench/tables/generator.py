@@ -39,6 +39,10 @@ class Generator:
         """What happens in the next so many seconds at the current pace."""
         return self._measure(lambda: time.sleep(seconds))
 
+    def admit(self, tables: int) -> dict[str, Any]:
+        """What happens at the current pace while so many new tables arrive, one each second."""
+        return self._measure(lambda: self.order("arrive", count=tables))
+
     def rush(self, moves: int) -> dict[str, Any]:
         """What so many moves take, when each table moves as soon as it can."""
         return self._measure(lambda: self.order("rush", moves=moves))

@@ -64,6 +64,9 @@ def crowds(runs: dict[str, Figures]) -> str:
         "Connected players": lambda run: f"{run['players']:,}",
         "From a move to the last seat, p50": each_round(lambda it: f"{it['latency_ms']['p50']:.0f}", " ms"),
         "The same, p99": each_round(lambda it: f"{it['latency_ms']['p99']:.0f}", " ms"),
+        "The same, while a new table signs up each second": lambda run: (
+            f"{run['arrivals']['latency_ms']['p99']:.0f} ms"
+        ),
         "The latest clock": each_round(lambda it: f"{it['lateness_ms']['most'] / 1000:.2f}", " s late"),
         "Clocks that ran out": each_round(lambda it: str(it["lateness_ms"]["count"])),
         "The core is busy": each_round(lambda it: f"{it['cpu_ms'] / it['seconds'] / 1000:.0%}"),

@@ -103,6 +103,7 @@ def crowd(contender: Contender, twin: Contender, players: int, rounds: int) -> F
         many_kb = meter.resident_kb(contender.server.pid)
 
         load.order("pace", per_second=pace)
+        arrivals = load.admit(30)
         contender.server.kill()
         killed_at = time.monotonic()
         contender.server.start()
@@ -112,6 +113,7 @@ def crowd(contender: Contender, twin: Contender, players: int, rounds: int) -> F
             "players": players,
             "growth": growth,
             "steady": steady,
+            "arrivals": arrivals,
             "kb_per_player": (many_kb - few_kb) / (4 * (tables - tables // 10)),
             "resident_mb": many_kb / 1024,
             "listening_after_s": listening_after,

@@ -55,6 +55,17 @@ const orders = {
     await everyTable((table) => table.connected);
   },
 
+  /** One more table each second: its players sign up, open a room, join it and connect. */
+  async arrive({ count }) {
+    const arriving = async (/** @type {number} */ second) => {
+      await sleep(second * 1000);
+      const table = new Table(opened++);
+      (await wire.seat(table))();
+      tables.push(table);
+    };
+    await Promise.all(Array.from({ length: count }, (_, second) => arriving(second)));
+  },
+
   /** Spread the tables over the stages of a hand, so that any stretch of time has its share of settlements. */
   async scatter() {
     for (let next = 0; next < tables.length; next += 100) {
