@@ -44,9 +44,8 @@ def ensure_filled(hands: int) -> None:
         if connection.vendor == "sqlite":
             cursor.execute("PRAGMA cache_size = -500000")
         with transaction.atomic():
-            if (
-                connection.vendor == "postgresql"
-            ):  # checking each foreign key would take longer than all the rest
+            if connection.vendor == "postgresql":
+                # Checking each foreign key would take longer than all the rest.
                 cursor.execute("SET LOCAL session_replication_role = replica; SET LOCAL work_mem = '500MB'")
             for table in ("rankingtotal", "roletotal", "matchtotal", "part", "playedhand"):
                 cursor.execute(f"DELETE FROM history_{table}")
