@@ -91,12 +91,13 @@ def soaks(runs: dict[str, Figures]) -> str:
         [
             NAMES[name],
             f"{run['matches']:,}",
+            f"{run['refusals']:,}",
             ", ".join(f"{mb:.0f}" for mb in run["resident_mb"]),
             f"{run['second_half_mb_per_minute']:+.2f}",
         ]
         for name, run in runs.items()
     )
-    return table(["", "Matches ended", "MB each minute", "MB a minute in the second half"], rows)
+    return table(["", "Matches ended", "Refusals", "MB each minute", "MB a minute in the second half"], rows)
 
 
 def chart(runs: Costs) -> str:

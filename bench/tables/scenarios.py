@@ -127,13 +127,14 @@ def soak(contender: Contender, core: int, minutes: int) -> Figures:
     with load_on(contender) as load:
         load.seat(TABLES, hands=4)
         load.order("pace", per_second=TABLES)
-        resident_mb, matches = [], 0
+        resident_mb, watched = [], []
         for _ in range(minutes):
-            matches += load.watch(60)["matches"]
+            watched.append(load.watch(60))
             resident_mb.append(round(meter.resident_kb(contender.server.pid) / 1024, 1))
     later = resident_mb[minutes // 2 :]
     slope = statistics.linear_regression(range(len(later)), later).slope
-    return {"matches": matches, "resident_mb": resident_mb, "second_half_mb_per_minute": slope}
+    counts = {key: sum(minute[key] for minute in watched) for key in ("matches", "refusals")}
+    return {**counts, "resident_mb": resident_mb, "second_half_mb_per_minute": slope}
 
 
 def fill_archive(contender: Contender, core: int) -> None:

@@ -1,11 +1,13 @@
 import asyncio
 import gc
+import math
 import sys
 import weakref
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from apps.tables.live import garbage
 from apps.tables.live.garbage import Collector
 
 
@@ -39,3 +41,22 @@ def test_a_young_cycle_goes_at_once_and_an_old_one_when_memory_has_grown(collect
     collect()
     del ballast
     assert old() is None
+
+
+def test_after_a_full_pass_a_little_growth_waits_for_the_rest_to_end(collect, monkeypatch):
+    def survives(growth):
+        kept = Cycle()
+        old = weakref.ref(kept)
+        collect()
+        del kept
+        ballast.extend(object() for _ in range(int(sys.getallocatedblocks() * growth)))
+        collect()
+        return old() is not None
+
+    ballast = []
+    monkeypatch.setattr(garbage, "_REST_PER_SECOND_OF_A_FULL_PASS", 10**9)
+    assert not survives(0.1)
+    assert survives(0.1)
+    assert not survives(0.4)
+    monkeypatch.setattr(garbage, "monotonic", lambda: math.inf)
+    assert not survives(0.1)

@@ -6,9 +6,13 @@ makes, so the "young" ones come to be all that there are, and one pass over 5,00
 
 import gc
 import sys
+from time import monotonic, thread_time
 
 EVERY_SECONDS = 1
-_GROWTH_BEFORE_A_FULL_PASS = 1.3
+# A request leaves cycles, which grow old if it is under way at a collection.
+_GROWTH_WORTH_A_FULL_PASS = 1.03
+_GROWTH_THAT_CANNOT_WAIT = 1.3
+_REST_PER_SECOND_OF_A_FULL_PASS = 1000
 _NEVER = 2**30
 
 
@@ -18,11 +22,14 @@ class Collector:
         gc.set_threshold(young, middle, _NEVER)
         gc.collect()
         gc.freeze()  # the modules and all else that start-up made
-        self._blocks_in_use = sys.getallocatedblocks()
+        self._blocks_in_use, self._rested_at = sys.getallocatedblocks(), monotonic()
 
     async def collect(self) -> None:
         """What is new since the last call; everything only when memory has grown."""
         gc.collect(1)
-        if sys.getallocatedblocks() > _GROWTH_BEFORE_A_FULL_PASS * self._blocks_in_use:
+        growth = _GROWTH_WORTH_A_FULL_PASS if monotonic() >= self._rested_at else _GROWTH_THAT_CANNOT_WAIT
+        if sys.getallocatedblocks() > growth * self._blocks_in_use:
+            began = thread_time()
             gc.collect()
+            self._rested_at = monotonic() + (thread_time() - began) * _REST_PER_SECOND_OF_A_FULL_PASS
             self._blocks_in_use = sys.getallocatedblocks()

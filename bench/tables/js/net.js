@@ -1,5 +1,9 @@
 // The only address that the load ever goes to.
+import { setTimeout as sleep } from "node:timers/promises";
+
 import WebSocket from "ws";
+
+import { run } from "./table.js";
 
 const HOST = `127.0.0.1:${Number(process.argv[3])}`;
 
@@ -25,7 +29,14 @@ export async function replyTo(path, body, headers) {
     body: JSON.stringify(body),
     headers: { "content-type": "application/json", ...headers },
   };
-  const reply = await fetch(`http://${HOST}${path}`, request);
+  const send = () => fetch(`http://${HOST}${path}`, request);
+  let reply = await send();
+  // Asked to try again, a player does.
+  for (let tries = 1; reply.status === 503 && tries < 10; tries++) {
+    run.tally.refusals += 1;
+    await sleep(1000);
+    reply = await send();
+  }
   if (!reply.ok) throw new Error(`${path}: ${reply.status} ${await reply.text()}`);
   return reply;
 }
