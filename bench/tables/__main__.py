@@ -6,7 +6,6 @@ import os
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
-from itertools import repeat
 from pathlib import Path
 
 from bench.tables import report, scenarios
@@ -58,11 +57,11 @@ def archive(asked: argparse.Namespace) -> str:
 
 
 def soak(asked: argparse.Namespace) -> str:
-    """It measures memory alone, so the databases take part at the same time, on a core each."""
-    with ExitStack() as stack, ThreadPoolExecutor() as pool:
-        contenders = [stack.enter_context(started(name)) for name in asked.on]
-        runs = pool.map(scenarios.soak, contenders, CORES, repeat(asked.minutes))
-        return report.soaks({name: noted(name, run) for name, run in zip(asked.on, runs, strict=True)})
+    runs = {}
+    for name in asked.on:
+        with started(name) as contender:
+            runs[name] = noted(name, scenarios.soak(contender, asked.minutes))
+    return report.soaks(runs)
 
 
 def main() -> None:

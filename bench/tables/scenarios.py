@@ -121,9 +121,8 @@ def crowd(contender: Contender, twin: Contender, players: int, rounds: int) -> F
         }
 
 
-def soak(contender: Contender, core: int, minutes: int) -> Figures:
+def soak(contender: Contender, minutes: int) -> Figures:
     """The server's memory each minute while short matches end and new rooms open."""
-    meter.pin(contender.pids, core)
     with load_on(contender) as load:
         load.seat(TABLES, hands=4)
         load.order("pace", per_second=TABLES)

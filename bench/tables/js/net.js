@@ -31,10 +31,10 @@ export async function replyTo(path, body, headers) {
   };
   const send = () => fetch(`http://${HOST}${path}`, request);
   let reply = await send();
-  // Asked to try again, a player does.
+  // Asked to try again, a player does, less and less often.
   for (let tries = 1; reply.status === 503 && tries < 10; tries++) {
     run.tally.refusals += 1;
-    await sleep(1000);
+    await sleep(tries * 2000 * Math.random());
     reply = await send();
   }
   if (!reply.ok) throw new Error(`${path}: ${reply.status} ${await reply.text()}`);
