@@ -55,5 +55,10 @@ def play_until(table, done):
     return table
 
 
+def play_to_last_move(table):
+    """A hand of 三打一 whose next move settles it."""
+    return play_until(table, lambda table: len(table.play.hand.moves) == 53)
+
+
 def play_out(table):
     return play_until(table, lambda table: table.play is None)

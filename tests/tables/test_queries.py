@@ -11,7 +11,7 @@ from tests.tables.stored import (
     next_change,
     next_move,
     next_row,
-    play_until,
+    play_to_last_move,
     public_table,
     start,
 )
@@ -35,7 +35,7 @@ def test_the_moves_of_many_tables_take_one_statement_or_on_sqlite_two(make_playe
     ids=["among friends", "at a coin table"],
 )
 def test_a_hands_last_move_settles_it_in_a_fixed_number_of_statements(four, seat, on_postgresql, on_sqlite):
-    table = play_until(start(seat(four)), lambda table: len(table.play.hand.moves) == 53)
+    table = play_to_last_move(start(seat(four)))
     move, change = next_move(table), next_change(table)
     settle = statements(lambda: door.submit_decided(move, change))
     assert settle == (on_postgresql if connection.vendor == "postgresql" else on_sqlite)

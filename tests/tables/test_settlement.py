@@ -19,7 +19,7 @@ from tests.tables.stored import (
     next_change,
     next_move,
     play_out,
-    play_until,
+    play_to_last_move,
     public_table,
     start,
 )
@@ -59,7 +59,7 @@ def test_too_few_cards_leave_no_trace_of_the_attempt(four, make_player, set_poli
 
 
 def test_a_settlement_that_fails_part_way_stores_nothing_and_can_be_made_again(four, monkeypatch):
-    table = play_until(start(friends_table(four)), lambda table: len(table.play.hand.moves) == 53)
+    table = play_to_last_move(start(friends_table(four)))
     with monkeypatch.context() as patch:
         patch.setattr(effects, "pay_hand", lambda *_, **__: 1 / 0)
         with pytest.raises(ZeroDivisionError):
@@ -70,7 +70,7 @@ def test_a_settlement_that_fails_part_way_stores_nothing_and_can_be_made_again(f
 
 
 def test_a_settlement_decided_on_a_cache_that_fell_behind_is_decided_again(four):
-    table = play_until(start(friends_table(four)), lambda table: len(table.play.hand.moves) == 53)
+    table = play_to_last_move(start(friends_table(four)))
     move, change = next_move(table), next_change(table)
     door.submit(table.setup.room_id, c.SetAuto(True, player=four[0].pk))
     settled = door.submit_decided(move, change)
@@ -82,7 +82,7 @@ def test_a_settlement_decided_on_a_cache_that_fell_behind_is_decided_again(four)
 
 
 def test_a_coin_table_settles_on_locked_balances_whatever_a_cache_decided(four):
-    table = play_until(start(public_table(four, stake=50)), lambda table: len(table.play.hand.moves) == 53)
+    table = play_to_last_move(start(public_table(four, stake=50)))
     move, change = next_move(table), next_change(table)
     Wallet.objects.update(coins=0)
     assert door.submit_decided(move, change).result.coins == (0, 0, 0, 0) != change.table.result.coins
