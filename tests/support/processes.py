@@ -15,6 +15,7 @@ from tests.support.waiting import PATIENCE, wait_until
 
 LOOPBACK = "127.0.0.1"
 _ports = random.SystemRandom()
+_STILL = {"T", "Z"}  # stopped, or ended
 
 
 class Missing(Exception):
@@ -41,6 +42,17 @@ def scratch_folder(name):
     folder = Path(tempfile.mkdtemp(prefix=f"paizhuo-{name}-"))
     atexit.register(shutil.rmtree, folder, ignore_errors=True)
     return folder
+
+
+def _has_stopped(group):
+    for process in Path("/proc").iterdir():
+        with suppress(OSError):  # it ended meanwhile
+            if process.name.isdigit() and os.getpgid(int(process.name)) == group:
+                for thread in (process / "task").iterdir():
+                    with suppress(OSError):
+                        if (thread / "stat").read_text().rpartition(")")[2].split()[0] not in _STILL:
+                            return False
+    return True
 
 
 class Process:
@@ -120,6 +132,8 @@ class Process:
         """As if its machine had vanished: its connections stay open, and nothing answers on them."""
         os.killpg(self.pid, signal.SIGSTOP)
         try:
+            # The signal reaches one thread, and the others run on until that one gets a core.
+            wait_until(lambda: _has_stopped(self.pid), f"{self.log.stem} to stop", every=0.005)
             yield
         finally:
             os.killpg(self.pid, signal.SIGCONT)
