@@ -1,4 +1,4 @@
-"""Plain SQL, for the statements that every hand, socket or pulse runs.
+"""Plain SQL, for the statements that every hand, socket, pulse or new seat runs.
 
 The ORM takes several times as long to write one of these as the database takes to run it.
 """

@@ -6,6 +6,7 @@ from django.db import transaction
 from django.utils.crypto import salted_hmac
 
 from apps.accounts.models import Player
+from apps.common import sql
 from apps.common.refusal import Refusal
 from apps.policy.current import policy
 from apps.rooms.codes import save_with_code
@@ -13,14 +14,15 @@ from apps.rooms.models import Room
 from apps.tables import door, world
 from apps.tables.core.commands import Open, Sit
 from apps.tables.core.state import Kind, Person, Setup, Table, Terms, new_table
-from apps.tables.models import Head, Sitter
+from apps.tables.models import Head
 from apps.wallet.balances import balances_of
 
 _KINDS: dict[str, Kind] = {"friends": "friends", "practice": "practice", "public": "public"}
 
 
 def room_code_of(player_id: int) -> str | None:
-    return Sitter.objects.filter(pk=player_id).values_list("room__code", flat=True).first()
+    seated = "SELECT code FROM tables_sitter JOIN rooms_room ON id = room_id WHERE player_id = %s"
+    return next((code for (code,) in sql.rows(seated, player_id)), None)
 
 
 def require_unseated(player_id: int) -> None:

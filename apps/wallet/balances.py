@@ -14,8 +14,10 @@ class Balances:
 
 
 def balances_of(player_id: int) -> Balances:
-    row = Wallet.objects.filter(pk=player_id).values_list("points", "coins", "cards", "reserved").first()
-    return Balances(*row) if row else Balances()
+    rows = sql.rows(
+        "SELECT points, coins, cards, reserved FROM wallet_wallet WHERE player_id = %s", player_id
+    )
+    return Balances(*rows[0]) if rows else Balances()
 
 
 def lock_wallets(player_ids: Iterable[int]) -> dict[int, sql.Values]:
