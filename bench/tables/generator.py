@@ -56,10 +56,18 @@ class Generator:
 
     def _measure(self, work: Callable[[], object]) -> dict[str, Any]:
         self.order("report")
-        before, began = meter.cpu_ms(self._contender.pids), time.monotonic()
+        before = self._meters()
         work()
-        seconds, cpu_ms = time.monotonic() - began, meter.cpu_ms(self._contender.pids) - before
-        return self.order("report") | {"seconds": seconds, "cpu_ms": cpu_ms}
+        spent = {name: reading - before[name] for name, reading in self._meters().items()}
+        return self.order("report") | spent
+
+    def _meters(self) -> dict[str, float]:
+        contender = self._contender
+        return {
+            "seconds": time.monotonic(),
+            "cpu_ms": meter.cpu_ms(contender.pids),
+            "database_cpu_ms": meter.cpu_ms(process.pid for process in contender.helpers[:1]),
+        }
 
 
 @contextmanager

@@ -70,6 +70,7 @@ def crowds(runs: dict[str, Figures]) -> str:
         "The latest clock": each_round(lambda it: f"{it['lateness_ms']['most'] / 1000:.2f}", " s late"),
         "Clocks that ran out": each_round(lambda it: str(it["lateness_ms"]["count"])),
         "The core is busy": each_round(lambda it: f"{it['cpu_ms'] / it['seconds'] / 1000:.0%}"),
+        "PostgreSQL's CPU a move": each_round(lambda it: f"{it['database_cpu_ms'] / it['moves']:.2f}", " ms"),
         "Memory for a player, and in all": lambda run: (
             f"{run['kb_per_player']:.0f} KB, {run['resident_mb']:.0f} MB"
         ),
@@ -92,12 +93,14 @@ def soaks(runs: dict[str, Figures]) -> str:
             NAMES[name],
             f"{run['matches']:,}",
             f"{run['refusals']:,}",
+            f"{run['worst_minute_p99_ms']:.0f}",
             ", ".join(f"{mb:.0f}" for mb in run["resident_mb"]),
             f"{run['second_half_mb_per_minute']:+.2f}",
         ]
         for name, run in runs.items()
     )
-    return table(["", "Matches ended", "Refusals", "MB each minute", "MB a minute in the second half"], rows)
+    memory = ["MB each minute", "MB a minute in the second half"]
+    return table(["", "Matches ended", "Refusals", "p99 ms in the worst minute", *memory], rows)
 
 
 def chart(runs: Costs) -> str:

@@ -133,7 +133,11 @@ def soak(contender: Contender, minutes: int) -> Figures:
     later = resident_mb[minutes // 2 :]
     slope = statistics.linear_regression(range(len(later)), later).slope
     counts = {key: sum(minute[key] for minute in watched) for key in ("matches", "refusals")}
-    return {**counts, "resident_mb": resident_mb, "second_half_mb_per_minute": slope}
+    return counts | {
+        "worst_minute_p99_ms": max(minute["latency_ms"]["p99"] for minute in watched),
+        "resident_mb": resident_mb,
+        "second_half_mb_per_minute": slope,
+    }
 
 
 def fill_archive(contender: Contender, core: int) -> None:
