@@ -1,16 +1,17 @@
 import os
 
+import django
 from channels.routing import ProtocolTypeRouter
-from django.core.asgi import get_asgi_application
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
-_http = get_asgi_application()
+django.setup(set_prefix=False)
 
-from apps.common.intake import BodyLimit  # noqa: E402 - these need the apps loaded
+from apps.common.handler import Handler  # noqa: E402 - these need the apps loaded
+from apps.common.intake import BodyLimit  # noqa: E402
 from apps.console.body_sizes import largest_body  # noqa: E402
 from apps.tables.live.server import TableServer  # noqa: E402
 
 _tables = TableServer()
 application = ProtocolTypeRouter(
-    {"http": BodyLimit(_http, largest_body), "websocket": _tables.websocket, "lifespan": _tables.lifespan}
+    {"http": BodyLimit(Handler(), largest_body), "websocket": _tables.websocket, "lifespan": _tables.lifespan}
 )

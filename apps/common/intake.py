@@ -1,4 +1,4 @@
-"""Requests that are refused before any view: a body past its size, and an address with a NUL."""
+"""Requests that are refused before any view: too large, too long in the queue, or with a NUL."""
 
 import asyncio
 from collections.abc import Awaitable, Callable
@@ -10,6 +10,7 @@ from django.utils.deprecation import MiddlewareMixin
 from apps.common import errors
 
 _CUT_OFF = "paizhuo.cut_off"
+_TURNED_AWAY = "paizhuo.turned_away"
 
 
 class BodyLimit:
@@ -41,14 +42,21 @@ def was_cut_off(request: HttpRequest) -> bool:
     return _CUT_OFF in getattr(request, "scope", ())
 
 
+def turn_away(request: HttpRequest) -> None:
+    """Have it answered with "try again", and with the headers of any other answer."""
+    request.META[_TURNED_AWAY] = True
+
+
 class IntakeMiddleware(MiddlewareMixin):
-    """A view class with `words_its_own_refusals` has to ask `was_cut_off` itself."""
+    """A view class with `words_its_own_refusals` has to ask `was_cut_off`, and is never turned away."""
 
     def process_view(self, request: HttpRequest, view: Any, *_: Any) -> HttpResponse | None:
         if getattr(getattr(view, "view_class", None), "words_its_own_refusals", False):
             return None
         if was_cut_off(request):
             return errors.respond(request, errors.refusal_for(413))
+        if _TURNED_AWAY in request.META:
+            return errors.respond(request, errors.refusal_for(503))
         # PostgreSQL cannot even compare with a NUL.
         if "\0" in request.path:
             return errors.respond(request, errors.refusal_for(404))

@@ -9,9 +9,6 @@ from apps.common.refusal import Refusal
 class PagesMiddleware(MiddlewareMixin):
     """Shows a Refusal as an error page, and keeps WeChat's eager cache off whatever did not ask for it."""
 
-    # As the innermost, this makes the whole chain run in the request's thread, not hop there for each step.
-    async_capable = False
-
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
         if isinstance(error, OperationalError | InterfaceError):
             error = errors.unavailable(error)
