@@ -27,7 +27,7 @@ def test_each_list_takes_a_fixed_number_of_queries(client, make_player, wechat):
     def queries(address):
         with CaptureQueriesContext(connection) as captured:
             assert client.get(address).status_code == 200
-        return sum(not any(table in query["sql"] for table in _CACHED) for query in captured)
+        return sum(not any(table in str(query["sql"]) for table in _CACHED) for query in captured)
 
     for _ in range(3):
         order = order_for(player)
