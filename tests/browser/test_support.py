@@ -28,3 +28,19 @@ def test_an_exception_in_a_page_is_caught(phone):
     with page.context.expect_event("weberror"):
         page.set_content(f"{PAGE}<script>deal()</script>")
     assert "deal is not defined" in phone.errors.pop()
+
+
+def test_an_outage_excuses_every_failed_connection_but_no_server_error(phone):
+    page = phone("老张")
+    page.goto("/")
+    page.route("**/cut/*", lambda route: route.abort(route.request.url.rpartition("/")[2]))
+    page.route("**/broken", lambda route: route.fulfill(status=500))
+    for path in ["/cut/connectionreset", "/cut/timedout", "/cut/failed", "/broken"]:
+        with page.expect_console_message(lambda message: message.type == "error"):
+            page.evaluate("path => fetch(path).catch(() => {}).then(() => {})", path)
+    assert len(phone.unexpected_errors()) == 4
+
+    phone.allow_outage()
+    (left,) = phone.unexpected_errors()
+    assert "status of 500" in left
+    phone.errors.remove(left)

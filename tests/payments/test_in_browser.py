@@ -81,11 +81,12 @@ def test_v3_a_guest_short_of_cards_pays_by_h5_and_goes_on_to_open_the_room(v3, p
 
 
 def test_v3_a_qr_code_is_paid_after_a_crash_and_with_its_notification_lost(v3, phone):
-    phone.allow("ERR_CONNECTION", "ERR_EMPTY_RESPONSE")
+    phone.allow_outage()
     desktop = phone(guest := v3.guest(), size=DESKTOP, touch=False)
     desktop.goto("/shop")
     desktop.get_by_role("button", name="40 张房卡").click()
     expect(desktop.get_by_role("img", name="付款二维码")).to_be_visible()
+    desktop.wait_for_load_state()  # the script that watches the order comes after the picture
     v3.restart()
     ((address,),) = v3.sql("SELECT handle FROM payments_order WHERE player_id = %s", guest.me()["id"])
     scanner = phone(site=v3)

@@ -78,9 +78,21 @@ class Phones:
         """Console errors that contain one of these texts are expected in this test."""
         self._allowed += texts
 
+    def allow_outage(self):
+        """The server or the network goes away in this test.
+
+        Chromium names the error after how far a request had come, so no list of names is whole.
+        """
+        self.allow(
+            "Failed to load resource: net::ERR_", "WebSocket connection to ", "WebSocket is already in "
+        )
+
+    def unexpected_errors(self):
+        return [error for error in self.errors if not any(text in error for text in self._allowed)]
+
     def close(self):
         """Gives the errors that were not expected."""
-        errors = [error for error in self.errors if not any(text in error for text in self._allowed)]
+        errors = self.unexpected_errors()
         for context in self._contexts:
             context.close()
         return errors

@@ -131,7 +131,7 @@ def test_a_whole_hand_is_played_by_keyboard_and_told_to_a_screen_reader(site, ph
 
 def test_the_page_says_that_the_server_is_gone_and_catches_up_without_a_reload(start_site, phone):
     site = start_site()
-    phone.allow("WebSocket", "ERR_CONNECTION")
+    phone.allow_outage()
     guest = site.guest()
     page = open_table(phone, guest, guest.api("practice", {"game": "sandayi"})["code"], site=site)
     if page.locator("#controls[data-layout=lounge] .is-primary").count():
@@ -163,7 +163,7 @@ def test_fleeing_a_friends_room_costs_what_was_asked_and_leads_to_the_lobby(site
 
 
 def test_somebody_removed_while_offline_is_told_and_not_reconnected_for_ever(site, phone):
-    phone.allow("WebSocket", "ERR_INTERNET_DISCONNECTED")
+    phone.allow_outage()
     owner, guest = seat_room(site, "sandayi", people=2)
     page = open_table(phone, guest.guest, guest.code)
     page.context.set_offline(True)
