@@ -83,9 +83,7 @@ class Phones:
 
         Chromium names the error after how far a request had come, so no list of names is whole.
         """
-        self.allow(
-            "Failed to load resource: net::ERR_", "WebSocket connection to ", "WebSocket is already in "
-        )
+        self.allow("Failed to load resource: net::ERR_", "WebSocket connection to ")
 
     def unexpected_errors(self):
         return [error for error in self.errors if not any(text in error for text in self._allowed)]
