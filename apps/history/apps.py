@@ -7,7 +7,7 @@ class HistoryConfig(AppConfig):
 
     def ready(self) -> None:
         from apps.accounts.signals import players_merging
-        from apps.history import privacy  # noqa: F401 (it listens to accounts)
+        from apps.history import privacy, taxes  # noqa: F401 (they listen to lower apps)
         from apps.history.merging import move_history
 
         players_merging.connect(move_history)

@@ -5,10 +5,13 @@ from datetime import datetime
 from urllib.parse import quote
 
 from django.db.models import QuerySet
+from django.dispatch import Signal
 
-from apps.wallet.models import Account, Entry, Transfer
+from apps.wallet.models import Account, Entry, Transfer, Unit
 
 PAGE_SIZE = 30
+
+taxes_wanted = Signal()  # player_id, hand_ids: a receiver returns the tax that the player paid, by hand
 
 
 @dataclass(frozen=True)
@@ -23,6 +26,7 @@ class Line:
     hand_id: str
     order_no: str
     link: str  # the page of its hand, order or room, if it has one
+    tax: int = 0  # already taken from `amount`
 
 
 @dataclass(frozen=True)
@@ -41,11 +45,19 @@ def page_of(player_id: int, unit: str, before: int | None = None) -> Page:
     if before is not None:
         entries = entries.filter(id__lt=before)
     found = list(entries[: PAGE_SIZE + 1])
-    lines = [_line(entry) for entry in found[:PAGE_SIZE]]
+    shown = found[:PAGE_SIZE]
+    taxes = _taxes(player_id, shown) if unit == Unit.COINS else {}
+    lines = [_line(entry, taxes.get(entry.transfer.hand_id, 0)) for entry in shown]
     return Page(lines, lines[-1].id if len(found) > PAGE_SIZE else None)
 
 
-def _line(entry: Entry) -> Line:
+def _taxes(player_id: int, entries: list[Entry]) -> dict[str, int]:
+    won = [entry.transfer.hand_id for entry in entries if entry.transfer.hand_id and entry.amount > 0]
+    answers = taxes_wanted.send(Entry, player_id=player_id, hand_ids=won)
+    return {hand_id: tax for _, taxes in answers for hand_id, tax in taxes.items()}
+
+
+def _line(entry: Entry, tax: int) -> Line:
     transfer = entry.transfer
     return Line(
         id=entry.pk,
@@ -58,6 +70,7 @@ def _line(entry: Entry) -> Line:
         hand_id=transfer.hand_id,
         order_no=transfer.order_no,
         link=_link(transfer),
+        tax=tax,
     )
 
 
