@@ -57,9 +57,7 @@ def _no_constant(name: str) -> NoReturn:
 def handle_exception(error: Exception, context: Mapping[str, Any]) -> Response | None:
     if (refusal := _as_refusal(error)) is None:
         return None
-    return Response(
-        {"code": refusal.code, "message": refusal.message}, refusal.status, headers=headers_of(refusal)
-    )
+    return Response(refusal.body, refusal.status, headers=headers_of(refusal))
 
 
 def _as_refusal(error: Exception) -> Refusal | None:

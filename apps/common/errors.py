@@ -55,9 +55,7 @@ def headers_of(refusal: Refusal) -> dict[str, str]:
 def respond(request: HttpRequest, refusal: Refusal) -> HttpResponse:
     status, headers = refusal.status, headers_of(refusal)
     if request.path.startswith("/api/"):
-        return JsonResponse(
-            {"code": refusal.code, "message": refusal.message}, status=status, headers=headers
-        )
+        return JsonResponse(refusal.body, status=status, headers=headers)
     context = {
         "status": status,
         "heading": _HEADINGS.get(status, "没能完成"),

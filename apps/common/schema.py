@@ -7,6 +7,9 @@ _REFUSAL = {
     "properties": {
         "code": {"type": "string", "description": "A stable word, for programs."},
         "message": {"type": "string", "description": "A Chinese sentence, for the player."},
+        "needed": {"type": "integer", "description": "With not_enough_cards: the price."},
+        "held": {"type": "integer", "description": "With not_enough_cards: the payer's free cards."},
+        "missing": {"type": "integer", "description": "With not_enough_cards: how many more it takes."},
     },
     "required": ["code", "message"],
 }

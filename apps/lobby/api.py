@@ -17,6 +17,7 @@ from apps.tables.core.commands import Leave, Sit
 from apps.tables.core.state import Table
 from apps.wallet.balances import balances_of
 from apps.wallet.levels import level_of
+from apps.wallet.shortfall import mentioning_gifts
 
 
 @extend_schema(responses=shapes.MeSerializer)
@@ -85,7 +86,8 @@ def public_tables(request: Request) -> Response:
 @extend_schema(request=None, responses=shapes.PlaceSerializer)
 @api_view(["POST"])
 def join_public_table(request: Request, kind_id: int) -> Response:
-    return _place(request, matchmaking.seat_with_strangers(kind_id, _arrival(request)))
+    with mentioning_gifts(player_of(request).pk):
+        return _place(request, matchmaking.seat_with_strangers(kind_id, _arrival(request)))
 
 
 def _room(request: Request, code: str) -> Room:

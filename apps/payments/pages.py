@@ -18,6 +18,8 @@ from apps.payments.api import means_to_pay
 from apps.payments.gateways.current import gateway
 from apps.payments.models import UNPAID, Method, Order, Product
 from apps.wallet.balances import balances_of
+from apps.wallet.models import Unit
+from apps.wallet.shortfall import binding_brings
 
 H5_LINK_LIFETIME = timedelta(minutes=5)
 
@@ -37,6 +39,7 @@ def shop_page(request: HttpRequest) -> HttpResponse:
         "is_open": is_open,
         "cards": balances_of(player_of(request).pk).cards,
         "short": short,
+        "gift": binding_brings(player_of(request).pk, Unit.CARDS),
         "products": products,
         "enough": next((product for product in products if product.cards >= short), None) if short else None,
         "method": method,

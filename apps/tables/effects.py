@@ -1,5 +1,6 @@
 """What commits together with a table's events: seats, room cards, history and the ledger."""
 
+from collections import Counter
 from datetime import UTC, datetime
 
 from django.db import IntegrityError
@@ -31,6 +32,7 @@ def perform(change: Change) -> None:
     if sum(map(_transfers_in, change.events)) > 1:  # one alone takes its own locks in order
         payers = {payer for payer in (*change.before.payers, *change.table.payers) if payer is not None}
         lock_wallets(payers | {seat.person.id for seat in change.before.humans.values()})
+        _require_whole_price(change)
     for place, (table, event) in enumerate(zip(change.stages, change.events, strict=True)):
         if isinstance(event, _CARD_EVENTS):
             _move_cards(event, f"{origin.room_id}:{change.table.seq}:{place}", origin)
@@ -44,6 +46,16 @@ def _transfers_in(event: e.Event) -> int:
     if isinstance(event, e.BlockSpent):
         return len(event.cards)
     return isinstance(event, (e.HandEnded, *_CARD_EVENTS))
+
+
+def _require_whole_price(change: Change) -> None:
+    """An AA room's owner reserves for his own seat and for the bots' in two events."""
+    prices: Counter[int] = Counter()
+    for event in change.events:
+        if isinstance(event, (e.CardsReserved, e.CardsReleased)):
+            prices[event.payer] += event.cards if isinstance(event, e.CardsReserved) else -event.cards
+    for payer, cards in (+prices).items():
+        room_cards.require(payer, cards)
 
 
 def _move_cards(event: e.CardsReserved | e.CardsReleased | e.BlockSpent, key: str, origin: Origin) -> None:

@@ -21,6 +21,11 @@ def recipient(player: Player) -> str | None:
     return f"wechat:{link.digest}" if link else None
 
 
+def was_welcomed_unbound(player: Player) -> bool:
+    """From before there was WeChat sign-in, so that binding brings no second welcome."""
+    return Transfer.objects.filter(kind=Kind.WELCOME, key=_own_name(player.pk)).exists()
+
+
 def _own_name(player_id: int) -> str:
     return f"player:{player_id}"
 

@@ -79,6 +79,11 @@ def count(cards: int) -> int:
     return cards
 
 
+def too_few_cards(needed: int, held: int) -> Refusal:
+    figures = {"needed": needed, "held": held, "missing": needed - held}
+    return Refusal("not_enough_cards", f"房卡不够：需要 {needed} 张，现有 {held} 张", 402, details=figures)
+
+
 def balance_field(account: str, unit: str) -> str:
     """Where a wallet keeps the balance of one of its accounts."""
     return "reserved" if account == Account.RESERVED else str(unit)
@@ -113,7 +118,7 @@ def _overdraft(leg: Leg, balance: int | None) -> Exception | None:
     if leg.account == Account.RESERVED:
         return LedgerError(f"player {leg.player_id} has {held} cards reserved, not {needed}")
     if leg.unit == Unit.CARDS:
-        return Refusal("not_enough_cards", f"房卡不够：需要 {needed} 张，现有 {held} 张", 402)
+        return too_few_cards(needed, held)
     return Refusal("not_enough_coins", f"金币不够：需要 {needed}，现有 {held}")
 
 

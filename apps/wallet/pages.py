@@ -3,7 +3,7 @@ from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from apps.accounts.access import player_of, player_required
-from apps.wallet import levels, relief, statement
+from apps.wallet import levels, relief, shortfall, statement
 from apps.wallet.api import StatementQuerySerializer
 from apps.wallet.balances import balances_of
 from apps.wallet.models import Unit
@@ -24,6 +24,7 @@ def wallet(request: HttpRequest) -> HttpResponse:
         "reserved": balances.reserved,
         "progress": levels.progress_of(balances.points),
         "relief": relief.offer(player) if unit == Unit.COINS else None,
+        "gift": shortfall.binding_brings(player.pk, unit),
         "page": statement.page_of(player.pk, **query.validated_data),
         "is_older": "before" in query.validated_data,
     }

@@ -1,13 +1,23 @@
 """Paying for a room: cards are reserved on sitting down, then spent or released."""
 
-from apps.wallet.ledger import Leg, Origin, count, post
+from apps.wallet.balances import balances_of
+from apps.wallet.ledger import Leg, Origin, count, post, too_few_cards
 from apps.wallet.models import Account, Kind, Unit
+from apps.wallet.shortfall import mentioning_gifts
+
+
+def require(player_id: int, cards: int) -> None:
+    """Before several reservations, so that `not_enough_cards` names their whole price."""
+    with mentioning_gifts(player_id):
+        if (held := balances_of(player_id).cards) < cards:
+            raise too_few_cards(cards, held)
 
 
 def reserve(key: str, player_id: int, cards: int, origin: Origin) -> None:
     """Refuses with `not_enough_cards`."""
     free = Leg(Account.PLAYER, Unit.CARDS, -cards, player_id)
-    post(Kind.RESERVE, key, [free, _reserved(player_id, count(cards))], origin)
+    with mentioning_gifts(player_id):
+        post(Kind.RESERVE, key, [free, _reserved(player_id, count(cards))], origin)
 
 
 def release(key: str, player_id: int, cards: int, origin: Origin) -> None:

@@ -168,7 +168,7 @@ class SeatConsumer(AsyncWebsocketConsumer):
         self._refuse(error)
 
     def _refuse(self, refusal: Refusal) -> None:
-        self.link.push(encode({"type": "error", "code": refusal.code, "message": refusal.message}))
+        self.link.push(encode({"type": "error", **refusal.body}))
 
 
 def _too_fast() -> Refusal:

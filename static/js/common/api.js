@@ -6,11 +6,13 @@ export class Refusal extends Error {
    * @param {string} code
    * @param {string} message
    * @param {number} status 0 when no answer came
+   * @param {number} [missing] with `not_enough_cards`, how many
    */
-  constructor(code, message, status) {
+  constructor(code, message, status, missing) {
     super(message);
     this.code = code;
     this.status = status;
+    this.missing = missing;
   }
 }
 
@@ -41,7 +43,7 @@ export async function request(method, route, body) {
   } finally {
     clearTimeout(timer);
   }
-  if (!response.ok) throw new Refusal(reply.code, reply.message, response.status);
+  if (!response.ok) throw new Refusal(reply.code, reply.message, response.status, reply.missing);
   return reply;
 }
 

@@ -1,9 +1,8 @@
 import { act } from "../common/acting.js";
 import { find, findAll, pageData } from "../common/dom.js";
 import { recall, remember } from "../common/storage.js";
-import { toast } from "../common/toast.js";
 import { reloadOnReturn, takeSeat } from "./seating.js";
-import { offerShop } from "./shop.js";
+import { showRefusal } from "./shop.js";
 
 /** @typedef {boolean | number | string} Value */
 /**
@@ -14,7 +13,7 @@ import { offerShop } from "./shop.js";
  * @property {Record<string, Value>[]} presets
  */
 
-/** @type {{ cards: number, games: Record<string, GameOffer> }} */
+/** @type {{ games: Record<string, GameOffer> }} */
 const offer = pageData("offer");
 const form = /** @type {HTMLFormElement} */ (find("#create"));
 const submit = find("[type=submit]", form);
@@ -73,12 +72,6 @@ function show() {
   find("#price").textContent = price ? `${payer === "split" ? "每人" : "共"} ${price} 张房卡` : "免费";
 }
 
-/** @param {import("../common/api.js").Refusal} refusal */
-function refused({ code, message }) {
-  if (code === "not_enough_cards") offerShop(message, myPrice() - offer.cards);
-  else toast(message);
-}
-
 form.addEventListener("change", (event) => {
   const { dataset, checked } = /** @type {HTMLInputElement} */ (event.target);
   if (dataset.preset) applyPreset(Number(dataset.preset), checked);
@@ -87,7 +80,7 @@ form.addEventListener("change", (event) => {
 });
 form.addEventListener("submit", (event) => {
   event.preventDefault();
-  act(submit, () => takeSeat("rooms", chosenRoom()), refused);
+  act(submit, () => takeSeat("rooms", chosenRoom()), showRefusal);
 });
 restore();
 show();

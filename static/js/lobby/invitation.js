@@ -1,21 +1,21 @@
 import { offerSignIn } from "../accounts/sign-in.js";
 import { onSubmit } from "../common/acting.js";
-import { Refusal, get } from "../common/api.js";
+import { Refusal } from "../common/api.js";
 import { find } from "../common/dom.js";
 import { recall, remember } from "../common/storage.js";
 import { reloadOnReturn, takeSeat } from "./seating.js";
-import { offerShop } from "./shop.js";
+import { showRefusal } from "./shop.js";
 
 const SIGN_IN_MS = 10 * 60 * 1000;
 
-const { code, price } = find("#invitation").dataset;
+const { code } = find("#invitation").dataset;
 
 async function sitDown() {
   try {
     await takeSeat(`rooms/${code}/join`);
   } catch (error) {
     if (!(error instanceof Refusal && error.code === "not_enough_cards")) throw error;
-    offerShop(error.message, Number(price) - (await get("me")).cards);
+    showRefusal(error);
   }
 }
 

@@ -1,11 +1,11 @@
 /** What I have asked for and not yet seen happen. It is shown as done at once, and sent until it is answered. */
 
-import { toast } from "../common/toast.js";
+import { showRefusal } from "../lobby/shop.js";
 
 const TRY_AGAIN_MS = 800;
 
 /** @typedef {import("./types.js").State} State */
-/** @typedef {{ code: string, message: string }} Refusal */
+/** @typedef {{ code: string, message: string, missing?: number }} Refusal */
 
 /**
  * @typedef {object} Request
@@ -62,7 +62,7 @@ export function createOutbox(transmit, latest, changed) {
       const [refused] = unanswered();
       if (!refused) return;
       pending = pending.filter((request) => request !== refused);
-      if (refusal.code !== "stale") toast(refusal.message);
+      if (refusal.code !== "stale") showRefusal(refusal);
       refused.settle(refusal);
       changed();
     },

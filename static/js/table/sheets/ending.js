@@ -3,9 +3,8 @@
 import { act } from "../../common/acting.js";
 import { el } from "../../common/dom.js";
 import { openSheet } from "../../common/sheet.js";
-import { toast } from "../../common/toast.js";
 import { takeSeat } from "../../lobby/seating.js";
-import { offerShop } from "../../lobby/shop.js";
+import { showRefusal } from "../../lobby/shop.js";
 import { actions, button } from "./parts.js";
 import { standingsList } from "./standings.js";
 
@@ -29,10 +28,8 @@ export function openEnding(table) {
   if (!closed) return null;
   const match = room.kind !== "public" && FOR_EVERYBODY.includes(closed.code);
 
-  /** @param {import("../../common/api.js").Refusal} refusal */
-  const refused = ({ code, message }) => (code === "not_enough_cards" ? offerShop(message, 1) : toast(message));
   /** @param {Event} event */
-  const again = (event) => act(/** @type {Element} */ (event.currentTarget), () => takeSeat(`rooms/${room.code}/again`), refused);
+  const again = (event) => act(/** @type {Element} */ (event.currentTarget), () => takeSeat(`rooms/${room.code}/again`), showRefusal);
 
   const standings = [
     standingsList(table),
