@@ -1,0 +1,132 @@
+"""A release's database and backup under today's code, on SQLite and on PostgreSQL."""
+
+import json
+import sqlite3
+import time
+from contextlib import closing
+
+import pytest
+from django.core.management import call_command
+from django.db import connection
+from rest_framework.test import APIClient
+
+from apps.common.database import migrate
+from apps.history.models import Part
+from apps.policy import current
+from apps.rules.actions import parse_action
+from apps.tables import door, leases, log, sweep, world
+from apps.tables.core import commands as c
+from apps.tables.core.frames import Frames
+from apps.tables.models import Head, Lease
+from apps.wallet.models import Wallet
+from tests.released.releases import HERE, RELEASES, facts_of, unpacked
+from tests.tables.paper import SERVER
+from tests.tables.stored import play_out, start
+
+pytestmark = [pytest.mark.django_db(transaction=True), pytest.mark.parametrize("release", RELEASES)]
+
+AS_IT_WAS = ("seq", "seat", "phase", "hand_id", "step", "turn", "hand", "legal", "board", "private")
+
+
+def open_database(release, folder):
+    file = folder / "paizhuo.sqlite3"
+    file.write_bytes(unpacked(release, file.name))
+    if connection.vendor == "postgresql":
+        call_command("move", folder, "--replace", "--new-key")
+    else:
+        connection.ensure_connection()
+        with closing(sqlite3.connect(file)) as released:
+            released.backup(connection.connection)
+        migrate()
+    current.forget()
+
+
+def within(old, new):
+    """`new` cut down to the keys that `old` has: a later release may say more."""
+    if isinstance(old, dict) and isinstance(new, dict):
+        return {key: within(old[key], new[key]) for key in old if key in new}
+    if isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
+        return list(map(within, old, new))
+    return new
+
+
+def assert_nothing_is_lost(facts):
+    call_command("audit")
+    assert within(facts["wallets"], list(Wallet.objects.order_by("pk").values())) == facts["wallets"]
+    for name, kept in facts["tables"].items():
+        frames = Frames(log.load(kept["room"]), world.current_settings(), world.now_ms())
+        for frame in kept["frames"]:
+            seen = {key: frame[key] for key in AS_IT_WAS}
+            assert within(seen, json.loads(frames.for_seat(frame["seat"]))) == seen, name
+    for part in Part.objects.filter(seat=0):
+        api = APIClient(HTTP_AUTHORIZATION=f"Bearer {facts['tokens'][str(part.player_id)]}")
+        assert api.get(f"/api/v1/hands/{part.hand_id}/replay").json()["result"]["scores"][0] == part.score
+
+
+def come_back(room):
+    """A server starts, however long after, and the table's players reconnect."""
+    leases.renew(SERVER)
+    players = frozenset(seat.person.id for seat in log.load(room).humans.values())
+    return door.submit(room, c.Presence(SERVER, players, leases.tick().outages))
+
+
+def finish_the_hand(table, actions):
+    room = table.setup.room_id
+    if table.play.pause:
+        table = door.submit(room, c.Resume(player=table.at(0).person.id))
+    for action in actions:
+        play, seat = table.play, table.at(table.play.hand.turn)
+        if seat.human and not seat.auto:
+            move = c.Act(play.id, len(play.hand.moves), action, player=seat.person.id)
+        else:
+            move = c.MachineMove(play.id, len(play.hand.moves), parse_action(action))
+        table = door.submit(room, move, table)
+    return table
+
+
+def assert_hands_end_as_the_release_ended_them(facts):
+    for name, kept in facts["tables"].items():
+        if kept["rest"]:
+            result = finish_the_hand(come_back(kept["room"]), kept["rest"]).result
+            assert {"scores": list(result.scores), "coins": list(result.coins)} == kept["ending"], name
+
+
+def test_a_released_database_opens_whole_and_play_goes_on(release, tmp_path):
+    facts = facts_of(release)
+    open_database(release, tmp_path)
+    assert_nothing_is_lost(facts)
+    assert_hands_end_as_the_release_ended_them(facts)
+
+    for name in ("friends, hongsan5, second hand", "practice, hongsan6", "public, sandayi, second hand"):
+        table = come_back(facts["tables"][name]["room"])
+        assert play_out(start(table.setup.room_id)).played == table.played + 1, name
+    call_command("audit")
+
+
+def test_a_released_backup_restores_whole_and_its_votes_and_clocks_run_on(release, monkeypatch, caplog):
+    facts = facts_of(release)
+    call_command("restore", HERE / release / "backup.zip", "--replace", "--new-key")
+    current.forget()
+    assert_nothing_is_lost(facts)
+
+    voting = [log.load(kept["room"]) for name, kept in facts["tables"].items() if "voting" in name]
+    for table in voting:
+        undecided = {seat.person.id for seat in table.humans.values()} - set(table.vote.agreed)
+        table = come_back(table.setup.room_id)
+        for player in undecided:
+            table = door.submit(table.setup.room_id, c.CastVote(True, player=player))
+        assert table.closed == "dissolved"
+    assert len(voting) == 4
+
+    # Nobody comes back to the others.
+    now = max(world.now_ms(), *leases.tick().leases.values())
+    monkeypatch.setattr(time, "time_ns", lambda: now * 1_000_000)
+    leases.renew("next")
+    for _ in range(8):
+        now += 20 * 60_000
+        Lease.objects.filter(pk="next").update(renewed_at=now)
+        sweep.sweep()
+    assert not Head.objects.filter(open=True).exists()
+    assert not Wallet.objects.exclude(reserved=0).exists()
+    assert "broken" not in caplog.text
+    call_command("audit")
