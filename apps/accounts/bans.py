@@ -20,8 +20,10 @@ def ban(player: Player, reason: str) -> None:
 
 
 def unban(player: Player) -> None:
+    player.refresh_from_db(fields=["closed_at", "merged_into"])
     if player.banned_at:  # an account that is closed for another reason stays closed
-        player.is_active, player.banned_at, player.ban_reason = True, None, ""
+        player.is_active = not (player.closed_at or player.merged_into_id)
+        player.banned_at, player.ban_reason = None, ""
         player.save(update_fields=_FIELDS)
 
 

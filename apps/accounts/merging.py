@@ -1,11 +1,22 @@
 """A guest who turns out to have an account already is merged into it."""
 
+from dataclasses import dataclass
+from typing import cast
+
 from django.db import transaction
 
-from apps.accounts import credentials
+from apps.accounts import bans, credentials
 from apps.accounts.models import Player, WeChatUser
-from apps.accounts.signals import players_merging
+from apps.accounts.signals import merge_proposed, players_merging
 from apps.common.refusal import Refusal
+
+
+@dataclass(frozen=True)
+class Outlook:
+    """What a merge would take along and what it would leave behind, in words for the player."""
+
+    kept: tuple[str, ...] = ()
+    lost: tuple[str, ...] = ()
 
 
 def is_guest(player: Player) -> bool:
@@ -14,8 +25,32 @@ def is_guest(player: Player) -> bool:
 
 
 def hold(player_id: int) -> Player:
-    """The player as they now stand, who cannot be merged until the caller's transaction ends."""
+    """The player as they now stand, who cannot be merged or closed until the caller's transaction ends.
+
+    Take it before a table's head, an order or a wallet.
+    """
     return Player.objects.select_for_update(no_key=True).get(pk=player_id)
+
+
+def hold_active(player_id: int) -> Player:
+    """As `hold`, for a request whose account may have been closed, merged or banned since it signed in."""
+    player = hold(player_id)
+    bans.refuse_if_banned(player)
+    if not player.is_active:
+        raise Refusal("not_signed_in", "登录已经失效，请重新登录。", 401)
+    return player
+
+
+def outlook(source: Player, target: Player) -> Outlook:
+    """It changes nothing, and refuses as the merge would."""
+    if source == target or not (source.is_active and target.is_active and is_guest(source)):
+        raise Refusal("cannot_merge", "这两个账号不能合并，如有疑问请联系客服。")
+    answers = merge_proposed.send(Player, source=source, target=target)
+    parts = [cast(Outlook, answer) for _, answer in answers if answer]
+    return Outlook(
+        kept=tuple(line for part in parts for line in part.kept),
+        lost=tuple(line for part in parts for line in part.lost),
+    )
 
 
 @transaction.atomic
@@ -25,9 +60,18 @@ def merge(source: Player, target: Player) -> None:
     source, target = held[source.pk], held[target.pk]
     if source.merged_into_id == target.pk:
         return
-    if source == target or not (source.is_active and target.is_active and is_guest(source)):
-        raise Refusal("cannot_merge", "这两个账号不能合并，如有疑问请联系客服。")
+    outlook(source, target)  # first, or the totals of a seated guest would be moved under a settlement
     players_merging.send(Player, source=source, target=target)
     source.is_active, source.merged_into = False, target
     source.save(update_fields=["is_active", "merged_into"])
     credentials.close_sockets(source)
+
+
+def successors() -> dict[int, int]:
+    """For each merged account, the one that has its history now."""
+    merged = dict(Player.objects.filter(merged_into__isnull=False).values_list("pk", "merged_into"))
+
+    def last(player_id: int) -> int:
+        return last(merged[player_id]) if player_id in merged else player_id
+
+    return {player_id: last(player_id) for player_id in merged}

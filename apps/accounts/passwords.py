@@ -12,7 +12,7 @@ from django.db import IntegrityError, transaction
 from django.db.models import Value
 from django.db.models.functions import Lower
 
-from apps.accounts import bans, sign_ins
+from apps.accounts import bans, merging, sign_ins
 from apps.accounts.models import Player
 from apps.common.limits import Limit
 from apps.common.refusal import Refusal
@@ -51,6 +51,7 @@ def add(player: Player, username: str, password: str) -> None:
     hashed = make_password(password)
     try:
         with transaction.atomic():
+            merging.hold_active(player.pk)
             added = Player.objects.filter(pk=player.pk, username=None).update(
                 username=username, password=hashed
             )
@@ -74,6 +75,7 @@ def change(player: Player, old: str, new: str, address: str, keep: Collection[st
     CHANGES.spend(player.pk)
     player.set_password(new)
     with transaction.atomic():
+        merging.hold_active(player.pk)
         player.save(update_fields=["password"])
         sign_ins.end_all(player, keep)
         if player.is_staff:

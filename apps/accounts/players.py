@@ -1,6 +1,6 @@
 from django.db import transaction
 
-from apps.accounts import nicknames
+from apps.accounts import merging, nicknames
 from apps.accounts.models import Player
 from apps.accounts.signals import player_created
 from apps.common.limits import Limit
@@ -30,8 +30,10 @@ def create_player(nickname: str, avatar_url: str = "") -> Player:
 def rename(player: Player, nickname: str) -> None:
     nickname = _chosen(nickname)
     RENAMES.spend(player.pk)
-    player.nickname = nickname
-    player.save(update_fields=["nickname"])
+    with transaction.atomic():
+        merging.hold_active(player.pk)
+        player.nickname = nickname
+        player.save(update_fields=["nickname"])
 
 
 def _chosen(nickname: str) -> str:

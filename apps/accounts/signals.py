@@ -4,6 +4,7 @@ from django.dispatch import Signal
 
 player_created = Signal()  # player
 wechat_linked = Signal()  # player
+merge_proposed = Signal()  # source, target: a receiver refuses, or returns its `merging.Outlook`, or None
 players_merging = Signal()  # source, target: what `source` owns is to move to `target`
 player_closing = Signal()  # player
 player_exporting = Signal()  # player: a receiver returns its `exporting.Files`

@@ -1,12 +1,13 @@
 """The history against the ledger: each hand was paid as it was scored, once, and nothing else was."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from itertools import islice
 from typing import TypeAlias
 
 from django.db.models import Exists, OuterRef
 
+from apps.accounts.merging import successors
 from apps.history.models import Part, PlayedHand
 from apps.wallet.models import Account, Entry, Kind, Transfer, Unit
 
@@ -16,9 +17,10 @@ Amounts: TypeAlias = defaultdict[str, Counter[tuple[str, str]]]  # by hand, then
 
 
 def problems() -> Iterator[str]:
+    merged = successors()
     hand_ids = PlayedHand.objects.values_list("id", flat=True).iterator(_BATCH)
     while batch := list(islice(hand_ids, _BATCH)):
-        due, paid = _due(batch), _paid(batch)
+        due, paid = _due(batch), _paid(batch, merged)
         for hand_id in batch:
             for holder, unit in sorted(due[hand_id].keys() | paid[hand_id].keys()):
                 stored, posted = due[hand_id][holder, unit], paid[hand_id][holder, unit]
@@ -42,14 +44,17 @@ def _due(hand_ids: list[str]) -> Amounts:
     return due
 
 
-def _paid(hand_ids: list[str]) -> Amounts:
-    """The remainder is left out: it follows from the rest, because a transfer sums to zero."""
+def _paid(hand_ids: list[str], merged: Mapping[int, int]) -> Amounts:
+    """The remainder is left out: it follows from the rest, because a transfer sums to zero.
+
+    A merge moves a guest's hands but never their entries, so those count for the account that has the hands.
+    """
     paid: Amounts = defaultdict(Counter)
     entries = Entry.objects.filter(transfer__kind=Kind.HAND, transfer__key__in=hand_ids)
     for hand_id, player_id, account, unit, amount in entries.exclude(account=Account.REMAINDER).values_list(
         "transfer__key", "player_id", "account", "unit", "amount"
     ):
-        paid[hand_id][_holder(player_id, account), unit] += amount
+        paid[hand_id][_holder(merged.get(player_id, player_id), account), unit] += amount
     return paid
 
 

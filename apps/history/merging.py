@@ -4,10 +4,16 @@ from typing import Any
 
 from django.db.models import QuerySet
 
+from apps.accounts.merging import Outlook
 from apps.accounts.models import Player
 from apps.common import sql
 from apps.history import totals
 from apps.history.models import MatchTotal, Part, RankingTotal, RoleTotal
+
+
+def foresee(source: Player, **_: Any) -> Outlook:
+    hands = Part.objects.filter(player=source).count()
+    return Outlook(kept=(f"战绩 {hands} 局",) if hands else ())
 
 
 def move_history(source: Player, target: Player, **_: Any) -> None:

@@ -2,8 +2,10 @@
 
 from typing import Any
 
+from django.db import transaction
 from django.urls import reverse
 
+from apps.accounts import merging
 from apps.accounts.models import Player
 from apps.common.refusal import Refusal
 from apps.history.models import Ending, Part, PlayedHand, Share
@@ -32,7 +34,10 @@ def share_path(part: Part) -> str | None:
     return reverse("shared-replay", args=[share.token]) if share else None
 
 
+@transaction.atomic
 def share(part: Part) -> None:
+    if part.player_id:
+        merging.hold_active(part.player_id)  # closing an account withdraws its links
     Share.objects.get_or_create(part=part)
 
 

@@ -11,7 +11,7 @@ from django.utils import timezone
 
 from apps.accounts import merging
 from apps.accounts.models import Player
-from apps.accounts.signals import players_merging
+from apps.accounts.signals import merge_proposed, players_merging
 from apps.common.limits import Limit
 from apps.common.outbound import CallFailed
 from apps.common.refusal import Refusal
@@ -84,6 +84,12 @@ def locked(order: Order) -> Order:
     return Order.objects.select_for_update().get(pk=order.pk)
 
 
+@receiver(merge_proposed)
+def foresee_merge(source: Player, **_: object) -> merging.Outlook:
+    orders = Order.objects.filter(player=source).count()
+    return merging.Outlook(kept=(f"订单 {orders} 个",) if orders else ())
+
+
 @receiver(players_merging)
 def move_orders(source: Player, target: Player, **_: object) -> None:
     Order.objects.filter(player=source).update(player=target)
@@ -91,8 +97,7 @@ def move_orders(source: Player, target: Player, **_: object) -> None:
 
 @transaction.atomic
 def _store(player: Player, product: Product, method: str) -> Order:
-    if not merging.hold(player.pk).is_active:
-        raise Refusal("not_signed_in", "登录已经失效，请重新登录。", 401)
+    merging.hold_active(player.pk)
     now = timezone.now()
     return Order.objects.create(
         number=new_number("PZ"),

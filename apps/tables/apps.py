@@ -1,6 +1,6 @@
 from django.apps import AppConfig
 
-from apps.accounts.signals import players_merging
+from apps.accounts.signals import merge_proposed, players_merging
 
 
 class TablesConfig(AppConfig):
@@ -9,6 +9,7 @@ class TablesConfig(AppConfig):
 
     def ready(self) -> None:
         from apps.tables import privacy  # noqa: F401 (it listens to accounts)
-        from apps.tables.merging import follow_merge
+        from apps.tables.merging import follow_merge, refuse_while_in_a_room
 
+        merge_proposed.connect(refuse_while_in_a_room)
         players_merging.connect(follow_merge)

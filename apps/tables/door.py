@@ -8,9 +8,10 @@ from functools import partial
 
 from django.db import transaction
 
+from apps.accounts import merging
 from apps.tables import announce, effects, log, milestones, world
 from apps.tables.core.change import Change
-from apps.tables.core.commands import Command
+from apps.tables.core.commands import Command, Open, Sit
 from apps.tables.core.decide import decide
 from apps.tables.core.state import Table
 
@@ -18,6 +19,8 @@ from apps.tables.core.state import Table
 def submit(room_id: int, command: Command, known: Table | None = None) -> Table:
     """Carry out a command and return the table after it; raises Refusal. `known` saves loading the table."""
     with transaction.atomic():
+        if isinstance(arrival := command.first if isinstance(command, Open) else command, Sit):
+            merging.hold_active(arrival.person.id)  # or the account could close or merge as it sits down
         seq = log.lock(room_id)
         known = known or (announce.local.cached(room_id) if announce.local else None)
         table = known if known and known.seq == seq else log.load(room_id)

@@ -87,6 +87,8 @@ def _keep_seats(table: Table, event: e.Event, now: int) -> None:
 def _settle(table: Table, result: Result, now: int) -> None:
     assert table.play is not None
     setup, hand = table.setup, table.play.hand
+    if result.counted:  # wallets before totals, the order in which a merge locks them
+        _pay(table, result)
     record_hand(
         FinishedHand(
             hand_id=result.hand_id,
@@ -110,8 +112,12 @@ def _settle(table: Table, result: Result, now: int) -> None:
             ended_at=_moment(now),
         )
     )
-    if not result.counted:
-        return
+    if result.counted and result.fled is not None:
+        Flight.objects.update_or_create(player_id=result.people[result.fled].id, defaults={"at": now})
+
+
+def _pay(table: Table, result: Result) -> None:
+    setup = table.setup
     players = {number: seat.person.id for number, seat in table.humans.items()}
     pay_hand(
         Origin(setup.room_id, setup.code, result.hand_id),
@@ -120,8 +126,6 @@ def _settle(table: Table, result: Result, now: int) -> None:
         bots=sum(coins for number, coins in enumerate(result.coins) if number not in players),
         tax=sum(result.taxes),
     )
-    if result.fled is not None:
-        Flight.objects.update_or_create(player_id=players[result.fled], defaults={"at": now})
 
 
 def _moment(ms: int) -> datetime:

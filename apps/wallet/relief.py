@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from django.db import transaction
 from django.utils import timezone
 
+from apps.accounts import merging
 from apps.accounts.models import Player
 from apps.common.refusal import Refusal
 from apps.policy.current import policy
@@ -31,6 +32,7 @@ def offer(player: Player) -> Offer:
 @transaction.atomic
 def claim(player: Player) -> int:
     """The coins given."""
+    merging.hold_active(player.pk)
     settings = policy()
     if gifts.recipient(player) is None:
         raise Refusal("no_relief", "绑定微信后才能领救济金。")
