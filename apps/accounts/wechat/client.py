@@ -1,9 +1,12 @@
 """The 公众号's calls, through wechatpy. Each raises `apps.common.outbound.CallFailed` and nothing else."""
 
+import json
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
+from typing import Any
 
 from django.conf import settings
 from wechatpy import WeChatClient, WeChatOAuth
@@ -13,6 +16,8 @@ from apps.common.outbound import TIMEOUT, Declined, NoAnswer, calling_out
 
 PROFILE = "snsapi_userinfo"  # asks the player
 OPENID_ONLY = "snsapi_base"  # asks nothing
+
+_ESCAPE = re.compile(r'(?P<sound>\\u[0-9a-fA-F]{4}|\\["\\/bfnrt])|\\(x[0-9a-fA-F]{2})?')
 
 
 @dataclass(frozen=True)
@@ -36,9 +41,21 @@ def fetch_profile(code: str, scope: str) -> Profile | None:
             return None
         if not grant["openid"]:
             raise NoAnswer("no openid")
-        user = oauth.get_user_info() if scope == PROFILE else {}
+        user = _user_info(oauth) if scope == PROFILE else {}
         unionid = user.get("unionid") or grant.get("unionid") or ""
         return Profile(grant["openid"], unionid, user.get("nickname") or "", user.get("headimgurl") or "")
+
+
+def _user_info(oauth: WeChatOAuth) -> Any:
+    """WeChat does not always escape a nickname as JSON wants. The grant has already said who this is."""
+    try:
+        return oauth.get_user_info()
+    except json.JSONDecodeError as error:
+        mended = _ESCAPE.sub(r"\g<sound>", error.doc)
+    try:
+        return json.loads(mended, strict=False)
+    except json.JSONDecodeError:
+        return {}
 
 
 def fetch_ticket() -> tuple[str, int]:
@@ -47,10 +64,10 @@ def fetch_ticket() -> tuple[str, int]:
     client = WeChatClient(wechat.app_id, wechat.app_secret, timeout=TIMEOUT, auto_retry=False)
     client.API_BASE_URL = f"{wechat.addresses.api}/cgi-bin/"
     with _calling(client):
-        # The public method has WeChat's address fixed in it.
+        # wechatpy would ask `token`, which ends the token that the account's other programs hold.
         credentials = {"grant_type": "client_credential", "appid": wechat.app_id, "secret": wechat.app_secret}
-        client._fetch_access_token(f"{client.API_BASE_URL}token", credentials)
-        client.expires_at = None  # or one with a short life is fetched again, from that address
+        grant = client.post("stable_token", json=credentials, params={"access_token": None})
+        client.session.set(client.access_token_key, grant["access_token"])
         reply = client.jsapi.get_ticket()
         return str(reply["ticket"]), int(reply["expires_in"])
 

@@ -1,6 +1,7 @@
 """The simulator's 公众号: OAuth, and the ticket behind the JS-SDK's signature."""
 
 import hashlib
+import json
 import re
 import secrets
 from dataclasses import dataclass
@@ -61,9 +62,11 @@ class OfficialAccount:
             "sns/oauth2/access_token": self._exchange,
             "sns/userinfo": self._user_info,
             "cgi-bin/token": self._new_access_token,
+            "cgi-bin/stable_token": self._stable_access_token,
             "cgi-bin/ticket/getticket": self._ticket,
         }
-        result = calls[path](request.GET.dict()) if path in calls else _error(48001, "api unauthorized")
+        asked = json.loads(request.body) if request.content_type == "application/json" else request.GET.dict()
+        result = calls[path](asked) if path in calls else _error(48001, "api unauthorized")
         return JsonResponse(result, content_type="text/plain", json_dumps_params={"ensure_ascii": False})
 
     def _exchange(self, asked: dict[str, Any]) -> dict[str, Any]:
@@ -93,6 +96,11 @@ class OfficialAccount:
             return _error(40125, "invalid appsecret")
         self.access_token = secrets.token_urlsafe(32)  # which ends the one before it
         return {"access_token": self.access_token, "expires_in": 7200}
+
+    def _stable_access_token(self, asked: dict[str, Any]) -> dict[str, Any]:
+        if self.access_token and self._knows_secret(asked) and not asked.get("force_refresh"):
+            return {"access_token": self.access_token, "expires_in": 7200}
+        return self._new_access_token(asked)
 
     def _ticket(self, asked: dict[str, Any]) -> dict[str, Any]:
         if not self.access_token or asked.get("access_token") != self.access_token:
