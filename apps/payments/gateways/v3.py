@@ -3,11 +3,13 @@
 import gzip
 import hashlib
 import json
+import re
 import secrets
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from datetime import date, datetime
+from functools import partial
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -48,11 +50,7 @@ class V3Gateway:
         )
         core = self._client._core
         core._gate_way = wechat.addresses.pay
-        # Shown another key's serial number, the library would go and download certificates.
-        verify = core._verify_signature
-        core._verify_signature = lambda headers, body: (
-            headers.get("Wechatpay-Serial") == wechat.public_key_id and verify(headers, body)
-        )
+        core._verify_signature = partial(_verify, core._verify_signature, wechat.public_key_id)
 
     def create(self, charge: Charge) -> str:
         scene: dict[str, Any] = {"payer_client_ip": charge.client_ip or "127.0.0.1"}
@@ -114,10 +112,12 @@ class V3Gateway:
             age = time.time() - int(signing["Wechatpay-Timestamp"])
             event = self._client.callback(signing, body)
             trade = _trade(event["resource"]) if event else None
+        except NoAnswer as cause:
+            raise NotFromWeChat(str(cause)) from None
         except Exception as error:  # the library raises bare exceptions
             raise NotFromWeChat(f"unreadable ({type(error).__name__})") from None
         if trade is None:
-            raise NotFromWeChat("wrong signature, serial number or APIv3 key")
+            raise NotFromWeChat("it cannot be decrypted: check WECHAT_PAY_V3_KEY")
         if abs(age) > FRESH_SECONDS:
             raise NotFromWeChat(f"its timestamp is {age:.0f} s from our clock")
         is_payment = event.get("event_type") == "TRANSACTION.SUCCESS"
@@ -134,6 +134,23 @@ class V3Gateway:
                 raise NoAnswer("the bill is not the one that WeChat signed for")
             return bill
         return None
+
+
+def _verify(
+    check: Callable[[Mapping[str, str], str], bool], key_id: str, headers: Mapping[str, str], body: str
+) -> bool:
+    """The library's own check names no cause, and downloads certificates when shown another serial number."""
+    serial = headers.get("Wechatpay-Serial", "")
+    if re.fullmatch(r"[0-9A-Fa-f]+", serial):
+        raise NoAnswer(
+            "signed with a platform certificate, not the public key: in the merchant console, under "
+            "账户中心 → API 安全 → 微信支付公钥, start the switch to the public key, or finish it"
+        )
+    if serial != key_id:
+        raise NoAnswer("not signed with the key that WECHAT_PAY_PUBLIC_KEY_ID names")
+    if not check(headers, body):
+        raise NoAnswer("wrong signature: if every one is, check WECHAT_PAY_PUBLIC_KEY_FILE")
+    return True
 
 
 def _body(reply: tuple[int, Any]) -> Any:

@@ -89,7 +89,7 @@ def signed_headers(world: World, body: bytes, *, forged: bool = False, age: int 
     probe = "WECHATPAY/SIGNTEST/"
     return {
         "Content-Type": "application/json; charset=utf-8",
-        "Wechatpay-Serial": world.account.public_key_id,
+        "Wechatpay-Serial": world.faults.serial or world.account.public_key_id,
         "Wechatpay-Timestamp": timestamp,
         "Wechatpay-Nonce": nonce,
         "Wechatpay-Signature": probe + signature[len(probe) :] if forged else signature,

@@ -18,6 +18,7 @@ class Faults:
     forge_replies: bool = False  # answer with a wrong signature
     refund_error: str = ""  # turn new refunds down with this code
     refund_state: str = "SUCCESS"  # the state that new refunds are in
+    serial: str = ""  # name this key in v3's signatures, such as a platform certificate
 
 
 @dataclass(frozen=True)
