@@ -1,7 +1,7 @@
 from django.conf import settings
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
-from django.db.models import Q
+from django.db.models import Q, Sum
 from django.utils import timezone
 
 from apps.payments.money import yuan
@@ -147,6 +147,15 @@ class Anomaly(models.Model):
         return f"{self.order_no} {self.get_kind_display()}"
 
 
+AGREES = "全部相符"
+
+
+def verdict(mismatches: int, *, compared: bool) -> str:
+    if mismatches:
+        return f"{mismatches} 处不符"
+    return AGREES if compared else "未能核对"
+
+
 class Reconciliation(models.Model):
     """One trade bill held against the orders."""
 
@@ -159,6 +168,7 @@ class Reconciliation(models.Model):
     mismatches = models.JSONField(default=list)
     warnings = models.JSONField(default=list)
     created_at = models.DateTimeField("对账时间", auto_now_add=True)
+    resolved = models.BooleanField("已处理", default=False, db_default=False)
 
     class Meta:
         verbose_name = verbose_name_plural = "对账"
@@ -166,3 +176,12 @@ class Reconciliation(models.Model):
 
     def __str__(self) -> str:
         return self.title
+
+    @property
+    def verdict(self) -> str:
+        # The only warning that a bill with no rows can have is that its day is unknown.
+        return verdict(self.mismatch_count, compared=bool(self.rows or not self.warnings))
+
+    @classmethod
+    def unresolved_mismatches(cls) -> int:
+        return cls.objects.filter(resolved=False).aggregate(sum=Sum("mismatch_count"))["sum"] or 0

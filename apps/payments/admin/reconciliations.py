@@ -1,23 +1,42 @@
+import unicodedata
+from datetime import date
 from typing import Any
 
 from django import forms
-from django.contrib import admin
+from django.contrib import admin, messages
 from django.core.exceptions import PermissionDenied
+from django.db import transaction
+from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
-from unfold.decorators import display
-from unfold.widgets import UnfoldAdminFileFieldWidget
+from unfold.decorators import action, display
+from unfold.widgets import UnfoldAdminFileFieldWidget, UnfoldAdminTextInputWidget
 
 from apps.accounts.access import player_of
-from apps.common.admin import ReadOnlyAdmin, record_change
+from apps.common.admin import ReadOnlyAdmin, ReasonForm, record_change
 from apps.payments.bills import keeping
 from apps.payments.bills.reading import LARGEST_BILL, Bill, UnreadableBill, read_bill
-from apps.payments.models import Reconciliation
+from apps.payments.bills.values import day_of
+from apps.payments.models import AGREES, Reconciliation
 from apps.payments.money import yuan
 
 
 class UploadForm(forms.Form):
     bill = forms.FileField(label="交易账单", widget=UnfoldAdminFileFieldWidget)
+    day = forms.CharField(
+        label="账单日期",
+        required=False,
+        max_length=40,
+        widget=UnfoldAdminTextInputWidget,
+        help_text="账单里没有交易时才要填，比如 2024-03-15。",
+    )
+
+    def clean_day(self) -> date | None:
+        text = unicodedata.normalize("NFKC", self.cleaned_data["day"])
+        try:
+            return day_of(text) if text else None
+        except ValueError:
+            raise forms.ValidationError("看不出是哪一天，请写成 2024-03-15 的样子。") from None
 
     def clean_bill(self) -> Bill:
         try:
@@ -26,11 +45,24 @@ class UploadForm(forms.Form):
             raise forms.ValidationError(str(error)) from None
 
 
+class UnresolvedFilter(admin.SimpleListFilter):
+    title = "不符之处"
+    parameter_name = "unresolved"
+
+    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
+        return [("1", "还没有处理")]
+
+    def queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> QuerySet[Any]:
+        return queryset.filter(resolved=False, mismatch_count__gt=0) if self.value() else queryset
+
+
 @admin.register(Reconciliation)
 class ReconciliationAdmin(ReadOnlyAdmin):
     list_display = ["title", "result", "rows", "paid", "refunded", "created_at"]
+    list_filter = [UnresolvedFilter]
     ordering = ["-id"]
-    fields = [("title", "created_at"), ("rows", "mismatch_count"), ("paid", "refunded")]
+    actions_detail = ["resolve"]
+    fields = [("title", "created_at"), ("rows", "result"), ("paid", "refunded")]
     change_form_outer_after_template = "payments/admin/mismatches.html"
 
     def has_add_permission(self, request: HttpRequest) -> bool:
@@ -44,9 +76,29 @@ class ReconciliationAdmin(ReadOnlyAdmin):
         if not form.is_valid():
             hint = "请选择微信支付的交易账单（全部订单）。用表格软件打开后另存的 CSV 文件也可以。"
             return self.ask(request, None, "上传账单对账", hint, form)
-        kept = keeping.keep(form.cleaned_data["bill"], f"上传的 {request.FILES['bill']}")
+        bill, day = form.cleaned_data["bill"], form.cleaned_data["day"]
+        kept = keeping.keep(bill, f"上传的 {request.FILES['bill']}", day=day)
         record_change(request.user, "上传账单", kept, None, {"mismatch_count": kept.mismatch_count})
         return redirect("admin:payments_reconciliation_change", kept.pk)
+
+    @action(description="标为已处理", icon="done", permissions=["resolve"])  # type: ignore[untyped-decorator]
+    def resolve(self, request: HttpRequest, object_id: str) -> HttpResponse:
+        kept, form = self.object_or_404(request, object_id), ReasonForm(request.POST or None)
+        if not form.is_valid():
+            hint = "请写明是怎么处理的。之后首页不再提醒这份账单，对账的结果仍然保留。"
+            return self.ask(request, kept, "标为已处理", hint, form)
+        with transaction.atomic():
+            if Reconciliation.objects.filter(pk=kept.pk, resolved=False).update(resolved=True):
+                before, after = {"resolved": False}, {"resolved": True}
+                record_change(request.user, "处理对账", kept, before, after, form.cleaned_data["reason"])
+        messages.success(request, "已标为处理过。")
+        return redirect("admin:payments_reconciliation_change", kept.pk)
+
+    def has_resolve_permission(self, request: HttpRequest, object_id: str) -> bool:
+        """The button shows only where it would do something, but a form sent twice gets an answer."""
+        kept = self.get_object(request, object_id)
+        is_open = bool(kept and kept.mismatch_count) and (request.method == "POST" or not kept.resolved)
+        return is_open and self.has_add_permission(request)
 
     def render_change_form(self, request: HttpRequest, context: dict[str, Any], **kwargs: Any) -> Any:
         rows = [
@@ -58,11 +110,15 @@ class ReconciliationAdmin(ReadOnlyAdmin):
             for each in kwargs["obj"].mismatches
         ]
         table = {"headers": ["商户订单号", "问题", "微信账单", "本站"], "rows": rows}
-        return super().render_change_form(request, context | {"table": table}, **kwargs)
+        return super().render_change_form(
+            request, context | {"table": table, "agrees": kwargs["obj"].verdict == AGREES}, **kwargs
+        )
 
     @display(description="结果", label={True: "danger", False: "success"})  # type: ignore[untyped-decorator]
     def result(self, kept: Reconciliation) -> tuple[bool, str]:
-        return (True, f"{kept.mismatch_count} 处不符") if kept.mismatch_count else (False, "全部相符")
+        if kept.resolved:
+            return False, f"{kept.verdict}，已处理"
+        return kept.verdict != AGREES, kept.verdict
 
     @admin.display(description="收款")
     def paid(self, kept: Reconciliation) -> str:

@@ -1,16 +1,17 @@
 """Holding a trade bill against the orders. It changes nothing."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, datetime, time, timedelta
 from itertools import islice
 from typing import TypeVar
 
+from django.conf import settings
 from django.db.models import Q, QuerySet
 
 from apps.payments.bills.reading import Bill, Row, Totals
 from apps.payments.gateways.base import BEIJING
-from apps.payments.models import UNPAID, Order, Refund, RefundStatus
+from apps.payments.models import UNPAID, Order, Refund, RefundStatus, verdict
 from apps.payments.money import yuan
 
 Numbered = TypeVar("Numbered", Order, Refund)
@@ -34,22 +35,45 @@ class Report:
     mismatches: list[Mismatch]
     warnings: list[str]
 
+    @property
+    def verdict(self) -> str:
+        return verdict(len(self.mismatches), compared=bool(self.days))
+
 
 def compare(bill: Bill, day: date | None = None) -> Report:
     """Our side is that of the days in the bill's rows, and of `day`, since a bill may have no rows."""
     days = sorted(bill.days | ({day} if day else set()))
     totals = bill.totals
-    found = [*_payments(bill, days), *_refunds(bill, days)]
+    foreign = _of_other_apps(bill)
+    void = foreign | {row.order_no for row in bill.revoked}  # a revoked payment went back to its payer
+    ours = replace(
+        bill,
+        payments=[row for row in bill.payments if row.order_no not in void],
+        refunds=[row for row in bill.refunds if row.order_no not in foreign],
+    )
+    found = [*_payments(ours, days), *_refunds(ours, days)]
     found.sort(key=lambda mismatch: (mismatch.kind, mismatch.out_trade_no))
     warnings = []
     if bill.stated is None and totals.rows:
         warnings.append("账单末尾没有汇总，无法确认它是完整的。")
-    elif bill.stated and bill.stated != totals:
+    elif bill.stated and not bill.adds_up:
         message = f"账单的汇总是 {_sum(bill.stated)}，明细却是 {_sum(totals)}：它被改动过，或者不完整"
         found.insert(0, Mismatch("summary_differs", "", None, None, message))
+    if foreign:
+        warnings.append(f"有 {len(foreign)} 个订单属于这个商户的其他公众号或应用：计入了总数，没有核对。")
     if not days:
         warnings.append("账单里没有交易，看不出是哪一天的，所以没有核对本站的订单。")
     return Report(totals.rows, totals.paid_fen, totals.refunded_fen, list(map(str, days)), found, warnings)
+
+
+def _of_other_apps(bill: Bill) -> set[str]:
+    """Their order numbers. An order of ours stays ours, should the site have changed its app id since."""
+    wechat = settings.WECHAT
+    if not wechat.app_id or wechat.simulated:
+        return set()
+    rows = (*bill.payments, *bill.refunds)
+    numbers = {row.order_no for row in rows if row.app_id not in ("", wechat.app_id.lower())}
+    return numbers - _by_number(Order.objects.all(), numbers).keys()
 
 
 def _payments(bill: Bill, days: list[date]) -> Iterator[Mismatch]:

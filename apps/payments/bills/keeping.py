@@ -21,8 +21,11 @@ DAYS_BACK = 30
 _MOST_KEPT = 1000  # mismatches of one bill
 
 
-def keep(bill: Bill, title: str, fetched_day: date | None = None) -> Reconciliation:
-    report = compare(bill, fetched_day)
+def keep(
+    bill: Bill, title: str, fetched_day: date | None = None, *, day: date | None = None
+) -> Reconciliation:
+    """`day` is that of an uploaded bill, which its rows cannot tell if it has none."""
+    report = compare(bill, fetched_day or day)
     mismatches = report.mismatches
     fields = {
         "title": title[:200],

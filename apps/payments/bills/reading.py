@@ -37,6 +37,7 @@ class Row:
     fen: int
     refund_no: str = ""
     refund_state: str = ""
+    app_id: str = ""
 
 
 @dataclass(frozen=True)
@@ -53,11 +54,23 @@ class Bill:
     revoked: list[Row] = field(default_factory=list)
     lists_refunds: bool = True  # a bill of successful payments alone does not
     stated: Totals | None = None  # by the summary at its foot
+    revoked_paid_fen: int = 0
+    revoked_refunded_fen: int = 0
 
     @property
     def totals(self) -> Totals:
         rows = len(self.payments) + len(self.refunds) + len(self.revoked)
         return Totals(rows, sum(row.fen for row in self.payments), sum(row.fen for row in self.refunds))
+
+    @property
+    def adds_up(self) -> bool:
+        """To its summary, whether or not that counts the amounts of revoked rows."""
+        stated, totals = self.stated, self.totals
+        return stated is None or (
+            stated.rows == totals.rows
+            and stated.paid_fen - totals.paid_fen in (0, self.revoked_paid_fen)
+            and stated.refunded_fen - totals.refunded_fen in (0, self.revoked_refunded_fen)
+        )
 
     @property
     def days(self) -> set[date]:
@@ -112,13 +125,21 @@ def _add_row(bill: Bill, line: _Line) -> None:
         return
     state = line.read(("交易状态",), _state)
     day, order_no = line.read(("交易时间",), day_of), line.read(("商户订单号",), _number)
+    app_id = line.cells.get("公众账号ID", "").lower()
     if state == "SUCCESS":
-        bill.payments.append(Row(day, order_no, line.read(_PAID, fen_of)))
+        bill.payments.append(Row(day, order_no, line.read(_PAID, fen_of), app_id=app_id))
     elif state == "REFUND":
         fen, refund_no = line.read(_REFUNDED, fen_of), line.read(("商户退款单号",), _number)
-        bill.refunds.append(Row(day, order_no, fen, refund_no, line.cells.get("退款状态", "").upper()))
+        refund_state = line.cells.get("退款状态", "").upper()
+        bill.refunds.append(Row(day, order_no, fen, refund_no, refund_state, app_id))
     else:
-        bill.revoked.append(Row(day, order_no, 0))
+        bill.revoked.append(Row(day, order_no, 0, app_id=app_id))
+        bill.revoked_paid_fen += _amount_if_any(line, _PAID)
+        bill.revoked_refunded_fen += _amount_if_any(line, _REFUNDED)
+
+
+def _amount_if_any(line: _Line, names: tuple[str, ...]) -> int:
+    return next((line.read((name,), fen_of) for name in names if line.cells.get(name)), 0)
 
 
 def _is_remark(line: _Line) -> bool:

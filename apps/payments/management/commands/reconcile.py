@@ -11,11 +11,14 @@ from django.core.management import BaseCommand, CommandError, CommandParser
 from apps.common.database import migrate_if_needed, snapshot
 from apps.payments.bills.comparing import Report, compare
 from apps.payments.bills.reading import LARGEST_BILL, UnreadableBill, read_bill
+from apps.payments.models import AGREES
 from apps.payments.money import yuan
+
+DISAGREES = 3  # 1 is a bill that cannot be read, and 2 a mistake in the arguments
 
 
 class Command(BaseCommand):
-    help = "Hold a WeChat Pay trade bill against the orders. Exits 1 only if the bill cannot be read."
+    help = "Hold a WeChat Pay trade bill against the orders. Exits 1 if the bill cannot be read."
     requires_system_checks = []
 
     def add_arguments(self, parser: CommandParser) -> None:
@@ -24,8 +27,15 @@ class Command(BaseCommand):
         parser.add_argument(
             "--date", type=date.fromisoformat, dest="day", help="the day of a bill with no rows"
         )
+        parser.add_argument(
+            "--fail-on-mismatch",
+            action="store_true",
+            help=f"exit {DISAGREES} if there is a mismatch, or if the bill's day is unknown",
+        )
 
-    def handle(self, *, file: str, as_json: bool, day: date | None, **_: Any) -> None:
+    def handle(
+        self, *, file: str, as_json: bool, day: date | None, fail_on_mismatch: bool = False, **_: Any
+    ) -> None:
         try:
             with nullcontext(sys.stdin.buffer) if file == "-" else Path(file).open("rb") as stream:
                 bill = read_bill(stream.read(LARGEST_BILL + 1))
@@ -37,6 +47,8 @@ class Command(BaseCommand):
         with snapshot():
             report = compare(bill, day)
         self.stdout.write(json.dumps(asdict(report)) if as_json else _in_words(report))
+        if fail_on_mismatch and report.verdict != AGREES:
+            raise CommandError(report.verdict, returncode=DISAGREES)
 
 
 def _in_words(report: Report) -> str:
@@ -49,5 +61,5 @@ def _in_words(report: Report) -> str:
         sides = (("微信", mismatch.bill_fen), ("本站", mismatch.our_fen))
         amounts = [f"{side} {yuan(fen)}" for side, fen in sides if fen is not None]
         lines.append("  ".join([mismatch.out_trade_no, mismatch.message, *amounts]).strip())
-    lines.append(f"{len(report.mismatches)} 处不符。" if report.mismatches else "全部相符。")
+    lines.append(f"{report.verdict}。" + ("" if report.days else "请用 --date 指明账单的日期。"))
     return "\n".join(lines)
