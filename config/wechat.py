@@ -1,6 +1,8 @@
 """WeChat's settings, from the environment or made up for the simulator. docs/wechat.md explains each."""
 
-from dataclasses import dataclass, field
+import re
+import unicodedata
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from django.core.exceptions import ImproperlyConfigured
@@ -8,6 +10,7 @@ from django.core.exceptions import ImproperlyConfigured
 from config import environment as env
 
 SIMULATOR_PATH = "/wechat-simulator"
+PAY_METHODS = frozenset({"jsapi", "h5", "native"})
 
 # The fields that only an owner of a real account would set, and their variables.
 CREDENTIALS = {
@@ -48,6 +51,7 @@ class WeChat:
     verify_token: str = ""
     configured_addresses: Addresses = Addresses()
     simulator_folder: Path | None = None
+    pay_methods: frozenset[str] = PAY_METHODS
 
     @property
     def simulated(self) -> bool:
@@ -78,9 +82,11 @@ def from_environment(data_folder: Path, public_url: str) -> WeChat:
                 "Set PAIZHUO_WECHAT_SIMULATOR=0, or unset the real credentials."
             )
         signs_in = env.flag("PAIZHUO_WECHAT_SIMULATOR_SIGN_IN")
-        return simulated(data_folder / "wechat-simulator", pay_api or "v3", signs_in=signs_in)
+        account = simulated(data_folder / "wechat-simulator", pay_api or "v3", signs_in=signs_in)
+        return replace(account, pay_methods=_pay_methods())
     return WeChat(
         pay_api=pay_api,
+        pay_methods=_pay_methods(),
         verify_token=env.text("WECHAT_MP_VERIFY").removeprefix("MP_verify_").removesuffix(".txt"),
         configured_addresses=Addresses(
             site=public_url,
@@ -91,6 +97,14 @@ def from_environment(data_folder: Path, public_url: str) -> WeChat:
         simulator_folder=None,
         **{name: env.text(variable) for name, variable in CREDENTIALS.items()},
     )
+
+
+def _pay_methods() -> frozenset[str]:
+    text = unicodedata.normalize("NFKC", env.text("WECHAT_PAY_METHODS")).lower()
+    named = frozenset(re.findall(r"\w+", text))
+    if unknown := named - PAY_METHODS:
+        raise ImproperlyConfigured(f"WECHAT_PAY_METHODS may list jsapi, h5 and native, not {min(unknown)!r}.")
+    return named or PAY_METHODS
 
 
 def simulated(folder: Path, pay_api: str, *, signs_in: bool) -> WeChat:

@@ -98,3 +98,11 @@ def my_order(request: Request, out_trade_no: str) -> Response:
     order = get_object_or_404(Order, number=out_trade_no, player=player_of(request))
     following.hurry(order)
     return Response(OrderSerializer(order).data)
+
+
+@extend_schema(request=None, responses=OrderSerializer)
+@api_view(["POST"])
+def cancel_order(request: Request, out_trade_no: str) -> Response:
+    order = get_object_or_404(Order, number=out_trade_no, player=player_of(request))
+    orders.cancel(order)
+    return Response(OrderSerializer(order).data)

@@ -21,7 +21,8 @@ from apps.payments.models import Method, Order, Product, Status
 
 logger = logging.getLogger(__name__)
 
-LIFETIME = timedelta(minutes=15)  # WeChat allows no closing within the first five
+LIFETIME = timedelta(minutes=15)
+SHORTEST_LIFE = timedelta(minutes=5)  # WeChat allows no closing sooner
 FIRST_QUERY = timedelta(seconds=4)
 ORDERS = Limit("orders", 60, 600, "下单太频繁了")
 
@@ -38,8 +39,11 @@ def place(player: Player, product_id: int, method: str, client_ip: str, openid: 
     product = Product.objects.filter(pk=product_id, on_sale=True).first()
     if product is None:
         raise Refusal("no_such_product", "这个套餐已经下架，请刷新页面再选。", 404)
+    if method not in settings.WECHAT.pay_methods:
+        advice = "请在微信里打开商城再买" if Method.JSAPI in settings.WECHAT.pay_methods else "请刷新商城再买"
+        raise Refusal("method_unavailable", f"本站没有开通这种支付方式，{advice}。")
     if method == Method.JSAPI and not openid:
-        raise Refusal("wechat_needed", "请在微信里打开商城再买，或者改用扫码支付。")
+        raise Refusal("wechat_needed", "请在微信里打开商城再买。")
     ORDERS.spend(player.pk)
     order = _store(player, product, method)
     log_status(order, Status.PENDING)
@@ -61,6 +65,18 @@ def place(player: Player, product_id: int, method: str, client_ip: str, openid: 
 def close(order: Order, **changes: object) -> None:
     if Order.objects.filter(pk=order.pk, status=Status.PENDING).update(status=Status.CLOSED, **changes):
         log_status(order, Status.CLOSED)
+
+
+def cancel(order: Order) -> None:
+    """Close it for the player now, and let it expire as soon as WeChat allows.
+
+    Until WeChat has closed it too we go on asking, so a payment that was under way is credited.
+    """
+    now = timezone.now()
+    close(order, expires_at=min(order.expires_at, max(now, order.created_at + SHORTEST_LIFE)), ask_at=now)
+    order.refresh_from_db()
+    if order.status != Status.CLOSED:
+        raise Refusal("already_paid", "这个订单已经付过款，不能取消了。")
 
 
 def log_status(order: Order, status: str, **details: object) -> None:

@@ -12,7 +12,7 @@ from django.views.decorators.http import require_safe
 
 from apps.accounts.access import local_path, player_of, player_required
 from apps.accounts.merging import is_guest
-from apps.accounts.wechat.browser import OPENID, is_wechat, site_address
+from apps.accounts.wechat.browser import OPENID, site_address
 from apps.payments import shop
 from apps.payments.api import means_to_pay
 from apps.payments.gateways.current import gateway
@@ -27,8 +27,8 @@ H5_LINK_LIFETIME = timedelta(minutes=5)
 @require_safe
 @player_required
 def shop_page(request: HttpRequest) -> HttpResponse:
-    is_open = gateway() is not None and not shop.is_hidden(request)
-    method = shop.method_for(request)
+    method, elsewhere = shop.method_for(request), shop.better_place(request)
+    is_open = gateway() is not None and not shop.is_hidden(request) and bool(method or elsewhere)
     if is_open and method == Method.JSAPI and OPENID not in request.session:
         return redirect("/wechat/payer?" + urlencode({"next": request.get_full_path()}))
     need = request.GET.get("need", "")
@@ -43,6 +43,9 @@ def shop_page(request: HttpRequest) -> HttpResponse:
         "products": products,
         "enough": next((product for product in products if product.cards >= short), None) if short else None,
         "method": method,
+        "elsewhere": elsewhere,
+        "address": site_address(request) + request.get_full_path(),
+        "is_guest": is_guest(player_of(request)),
         "simulated": settings.WECHAT.simulated,
     }
     return render(request, "payments/shop.html", context)
@@ -73,7 +76,7 @@ def order_page(request: HttpRequest, out_trade_no: str) -> HttpResponse:
     if "code_url" in means and order.simulated:
         context["cashier"] = _with_way_back(request, address)
     context["state"] = {"number": order.number, "status": order.status, "jsapi": means.get("jsapi")}
-    context["in_wechat"] = is_wechat(request)
+    context["on_phone"] = shop.is_phone(request)
     response = render(request, "payments/order.html", context)
     response["Referrer-Policy"] = (
         "strict-origin-when-cross-origin"  # H5 refuses a payer who comes from nowhere

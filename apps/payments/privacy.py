@@ -1,5 +1,6 @@
 from django.db.models import F
 from django.dispatch import receiver
+from django.utils import timezone
 
 from apps.accounts.exporting import Files
 from apps.accounts.models import Player
@@ -26,4 +27,6 @@ def refuse_while_money_moves(player: Player, **_: object) -> None:
     if orders.filter(status=Status.REFUNDING).exists():
         raise Refusal("refund_open", "你有一笔退款还没办完，请等退款到账后再注销。")
     if orders.filter(status=Status.PENDING).exists():
-        raise Refusal("order_open", "你有一个订单还在等待支付，请等它到账或自动关闭后再注销。")
+        raise Refusal("order_open", "你有一个订单还在等待支付，请等它到账，或者在“我的订单”里取消它。")
+    if orders.filter(status=Status.CLOSED, ask_at__isnull=False, expires_at__gt=timezone.now()).exists():
+        raise Refusal("order_open", "刚取消的订单还在等微信确认，请过 5 分钟再注销。")

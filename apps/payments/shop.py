@@ -15,12 +15,31 @@ def is_hidden(request: HttpRequest) -> bool:
     return bool(re.search("iPhone|iPad|iPod", _agent(request))) and policy().shop_hidden_on_ios
 
 
-def method_for(request: HttpRequest) -> Method:
-    if is_wechat(request) and settings.WECHAT.signs_in:  # JSAPI needs to know the payer
-        return Method.JSAPI
-    if is_wechat(request) and not settings.WECHAT.simulated:  # WeChat refuses H5 in its own browser
-        return Method.NATIVE
-    return Method.H5 if re.search("Mobile|Android|iPhone|iPad|Harmony", _agent(request)) else Method.NATIVE
+def method_for(request: HttpRequest) -> Method | None:
+    """The handiest of the merchant's methods that works in this browser. A QR code works in any."""
+    handiest = []
+    if is_wechat(request):
+        handiest.append(Method.JSAPI)
+    if is_phone(request) and (settings.WECHAT.simulated or not is_wechat(request)):  # WeChat refuses H5
+        handiest.append(Method.H5)
+    return next(filter(_works, [*handiest, Method.NATIVE]), None)
+
+
+def better_place(request: HttpRequest) -> Method | None:
+    """The method of another browser to send the player to, if here they cannot pay or need a second phone."""
+    method = method_for(request)
+    if method is None or (method == Method.NATIVE and is_phone(request)):
+        return next(filter(_works, [Method.JSAPI, Method.H5]), None)
+    return None
+
+
+def is_phone(request: HttpRequest) -> bool:
+    return bool(re.search("Mobile|Android|iPhone|iPad|Harmony", _agent(request)))
+
+
+def _works(method: Method) -> bool:
+    wechat = settings.WECHAT
+    return method in wechat.pay_methods and (method != Method.JSAPI or wechat.signs_in)  # it names the payer
 
 
 def context(request: HttpRequest) -> dict[str, object]:

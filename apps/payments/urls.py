@@ -10,6 +10,7 @@ api = [
     path("products", routes.products),
     path("orders", routes.my_orders),
     path("orders/<slug:out_trade_no>", routes.my_order),
+    path("orders/<slug:out_trade_no>/cancel", routes.cancel_order),
     path("wechat/pay/v2/notify", notifications.V2NotificationView.as_view()),
     path("wechat/pay/v3/notify", notifications.V3NotificationView.as_view()),
 ]

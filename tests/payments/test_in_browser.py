@@ -80,6 +80,23 @@ def test_v3_a_guest_short_of_cards_pays_by_h5_and_goes_on_to_open_the_room(v3, p
     assert guest.me()["cards"] == 14
 
 
+def test_v3_a_player_reads_the_real_shortfall_thinks_better_of_it_and_goes_back(v3, phone):
+    page = phone(v3.guest(), size=DESKTOP, touch=False)
+    page.goto("/create")
+    with page.expect_response("**/api/v1/rooms") as refusal:
+        page.get_by_role("button", name="创建房间").click()
+    needed = refusal.value.json()["needed"]
+    page.get_by_role("button", name="去买房卡").click()
+    expect(page.get_by_text(f"还差 {needed - 2} 张")).to_be_visible()
+    page.get_by_role("button", name="够用了").click()
+    page.wait_for_url("**/orders/*")
+    page.get_by_role("button", name="取消订单").click()
+    page.get_by_role("dialog").get_by_role("button", name="取消订单").click()
+    expect(page.get_by_role("heading", name="订单已关闭")).to_be_visible()
+    page.get_by_role("link", name="不买了，回去").click()
+    expect(page).to_have_url(f"{v3.url}/create")
+
+
 def test_v3_a_qr_code_is_paid_after_a_crash_and_with_its_notification_lost(v3, phone):
     phone.allow_outage()
     desktop = phone(guest := v3.guest(), size=DESKTOP, touch=False)

@@ -22,7 +22,7 @@ PLAYERS = """
 
 # Only the player whose thing the address names.
 OWNERS = """
-    /orders/<out_trade_no> /hands/<hand_id>
+    /orders/<out_trade_no> /api/v1/orders/<out_trade_no>/cancel /hands/<hand_id>
     /api/v1/orders/<out_trade_no> /api/v1/matches/<room_id> /api/v1/auth/sign-ins/<sign_in_id>/end
     /api/v1/hands/<hand_id>/record /api/v1/hands/<hand_id>/replay /api/v1/hands/<hand_id>/share
     /api/v1/hands/<hand_id>/review

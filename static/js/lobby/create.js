@@ -13,7 +13,7 @@ import { showRefusal } from "./shop.js";
  * @property {Record<string, Value>[]} presets
  */
 
-/** @type {{ games: Record<string, GameOffer> }} */
+/** @type {{ cards: number, games: Record<string, GameOffer> }} */
 const offer = pageData("offer");
 const form = /** @type {HTMLFormElement} */ (find("#create"));
 const submit = find("[type=submit]", form);

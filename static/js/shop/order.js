@@ -1,8 +1,9 @@
 /** An order's page. Only the server's word changes what it shows: WeChat's browser may say anything. */
 
 import { act } from "../common/acting.js";
-import { get, Refusal } from "../common/api.js";
+import { get, post, Refusal } from "../common/api.js";
 import { pageData } from "../common/dom.js";
+import { ask } from "../common/sheet.js";
 import { toast } from "../common/toast.js";
 import { payInWeChat } from "../wechat/bridge.js";
 
@@ -34,6 +35,16 @@ async function pay(parameters) {
   if (result === "ok") toast("正在确认付款…");
   if (result === "fail") toast("微信没能发起支付，请再试一次。");
 }
+
+async function cancel() {
+  const message = "如果你已经付了款，房卡仍会自动到账。";
+  if (!(await ask({ title: "取消这个订单？", message, yes: "取消订单", no: "先留着" }))) return;
+  await post(`orders/${order.number}/cancel`);
+  location.reload();
+}
+
+const cancelButton = document.getElementById("cancel");
+if (cancelButton) cancelButton.addEventListener("click", () => act(cancelButton, cancel));
 
 const { jsapi } = order;
 if (payButton && jsapi) payButton.addEventListener("click", () => act(payButton, () => pay(jsapi)));

@@ -1,5 +1,6 @@
 import { act, leaveFor } from "../common/acting.js";
 import { post } from "../common/api.js";
+import { copy } from "../common/clipboard.js";
 import { find, findAll } from "../common/dom.js";
 
 /** @param {HTMLElement} pack */
@@ -15,3 +16,6 @@ function buy(pack) {
 }
 
 for (const pack of findAll("[data-product]")) pack.addEventListener("click", () => buy(pack));
+for (const button of findAll("[data-address]")) {
+  button.addEventListener("click", () => copy(button.dataset.address || "", "链接已复制"));
+}
