@@ -11,6 +11,7 @@ from apps.accounts.pages import welcome
 from apps.bots.choice import LEVELS
 from apps.history.matches import last_match
 from apps.rooms.blocks import HANDS_PER_BLOCK, MATCH_LENGTHS
+from apps.rooms.models import Room
 from apps.rooms.prices import price
 from apps.rules.catalog import GAMES
 from apps.rules.game import Game
@@ -19,6 +20,8 @@ from apps.tables.seating import room_code_of
 from apps.wallet import relief
 from apps.wallet.balances import balances_of
 from apps.wallet.levels import all_levels, progress_of
+
+_ROOMS_REMEMBERED = 20
 
 
 @require_safe
@@ -52,6 +55,7 @@ def create(request: HttpRequest) -> HttpResponse:
         "offer": {
             "cards": balances_of(player.pk).cards,
             "games": {game.id: _offer(game) for game in GAMES.values()},
+            "last": _last_choices(player),
         },
     }
     return render(request, "lobby/create.html", context)
@@ -73,6 +77,20 @@ def me(request: HttpRequest) -> HttpResponse:
 def _standing(player: Player) -> dict[str, object]:
     balances = balances_of(player.pk)
     return {"balances": balances, "progress": progress_of(balances.points)}
+
+
+def _last_choices(player: Player) -> dict[str, str]:
+    """The create form's fields from the player's latest rooms, for a browser whose storage is empty."""
+    fields: dict[str, str] = {}
+    rooms = Room.objects.filter(owner=player, kind=Room.Kind.FRIENDS).order_by("-pk")[:_ROOMS_REMEMBERED]
+    for room in reversed(rooms):
+        fields |= {"game": room.game, "hands": str(room.hands), "payer": room.payer, "pace": room.pace}
+        for option in GAMES[room.game].options:
+            values = [value for value, _ in option.choices]
+            fields[f"{room.game}.{option.key}"] = str(
+                values.index(room.options.get(option.key, option.unstated))
+            )
+    return fields
 
 
 def _offer(game: Game) -> dict[str, object]:

@@ -2,12 +2,12 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Self
 
 from apps.rules.actions import Action, IllegalAction, Move
 from apps.rules.cards import Cards
-from apps.rules.options import Option, Options, Preset
+from apps.rules.options import Option, Options, Preset, as_stored
 from apps.rules.shuffle import Draws
 
 FINISHED, REDEAL = "finished", "redeal"
@@ -16,10 +16,11 @@ FINISHED, REDEAL = "finished", "redeal"
 @dataclass(frozen=True, slots=True)
 class Deal:
     game: str
-    options: Options  # complete, the defaults included
+    options: Options  # complete in a hand; a log's may lack the newer ones
     first: int  # the seat that speaks first
     hands: tuple[Cards, ...]
     kitty: Cards = ()
+    leader: int | None = None  # the seat that leads, where the last hand and not the cards decide that
 
 
 @dataclass(frozen=True, slots=True)
@@ -165,8 +166,16 @@ class Game(ABC):
     ready_on_sitting = False
 
     def house_rules(self, options: Options) -> list[str]:
-        """Each option's choice in words."""
-        return [option.wording(options.get(option.key, option.default)) for option in self.options]
+        """The choices in words."""
+        chosen = as_stored(self.options, options)
+        return [
+            option.wording(chosen[option.key])
+            for option in self.options
+            if not option.minor or chosen[option.key] != option.default
+        ]
+
+    def _up_to_date(self, deal: Deal) -> Deal:
+        return replace(deal, options=as_stored(self.options, deal.options))
 
     @abstractmethod
     def deal(self, options: Options, draws: Draws, opener: int | None) -> Deal:

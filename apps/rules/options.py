@@ -19,6 +19,9 @@ class Option:
     key: str
     label: str
     choices: tuple[tuple[Value, str], ...]  # each value with its wording; the first is the default
+    # What stored options mean by leaving this one out. Unlike the default, it can never change.
+    unstated: Value = False
+    minor: bool = False  # folded away in forms, and mentioned only where it is not the default
 
     @property
     def default(self) -> Value:
@@ -40,8 +43,17 @@ class Preset:
     values: Options
 
 
+def switch(key: str, label: str, off: str, on: str, *, minor: bool = False) -> Option:
+    return Option(key, label, ((False, off), (True, on)), minor=minor)
+
+
+def as_stored(known: Sequence[Option], stored: Options) -> dict[str, Value]:
+    """The options of a log, record or row, which may be older than some of those known."""
+    return {option.key: stored.get(option.key, option.unstated) for option in known}
+
+
 def complete(known: Sequence[Option], chosen: Mapping[str, Any]) -> dict[str, Value]:
-    """The chosen values with the defaults filled in."""
+    """A new choice, checked, with the defaults filled in."""
     by_key = {option.key: option for option in known}
     for key, value in chosen.items():
         if key not in by_key:

@@ -9,7 +9,7 @@ from apps.rules.actions import IllegalAction, Move, parse_action
 from apps.rules.cards import Cards, in_deck_order, is_card
 from apps.rules.catalog import GAMES
 from apps.rules.game import Deal, Game, Hand
-from apps.rules.options import InvalidOption, complete
+from apps.rules.options import InvalidOption, Options, as_stored, complete
 from apps.rules.shuffle import Shuffle, commitment_to
 
 FORMAT = 1
@@ -59,6 +59,8 @@ def write_record(deal: Deal, moves: Iterable[Move], shuffle: Shuffle | None = No
     }
     if deal.kitty:
         record["kitty"] = list(deal.kitty)
+    if deal.leader is not None:
+        record["leader"] = deal.leader
     record["actions"] = [move.to_json() for move in moves]
     if shuffle:
         record["shuffle"] = write_shuffle(shuffle)
@@ -93,8 +95,9 @@ def read_record(data: object) -> Record:
 
 
 def _read_deal(game: Game, data: dict[str, Any]) -> Deal:
+    stated = _field({"options": {}, **data}, "options", dict)
     try:
-        options = complete(game.options, _field({"options": {}, **data}, "options", dict))
+        options = complete(game.options, as_stored(game.options, {}) | stated)
     except InvalidOption as error:
         raise InvalidRecord(str(error)) from None
     first = _field(data, "first", int)
@@ -113,7 +116,15 @@ def _read_deal(game: Game, data: dict[str, Any]) -> Deal:
         raise InvalidRecord(f"{game.id} deals hands of {sizes} cards, not {[len(cards) for cards in hands]}")
     if len(kitty) != len(deck) - sum(sizes):
         raise InvalidRecord(f'"kitty" must hold {len(deck) - sum(sizes)} cards')
-    return Deal(game.id, options, first, hands, kitty)
+    return Deal(game.id, options, first, hands, kitty, _read_leader(data, options))
+
+
+def _read_leader(data: dict[str, Any], options: Options) -> int | None:
+    if not options.get("winner_leads") or data.get("leader") is None:
+        return None
+    if (leader := _field(data, "leader", int)) != data["first"]:
+        raise InvalidRecord('"leader" must be the seat that speaks first, or be left out')
+    return int(leader)
 
 
 def _read_cards(value: object, where: str) -> Cards:

@@ -43,6 +43,12 @@ def _differences(recorded: Deal, due: Deal) -> Iterator[str]:
             yield f"{place} holds {extra} where the shuffle gives {missing}"
     if recorded.first != due.first:
         yield f"seat {recorded.first} speaks first where the shuffle gives seat {due.first}"
+    if recorded.leader != due.leader:
+        yield f"{_leader_of(recorded)} leads where the shuffle gives {_leader_of(due)}"
+
+
+def _leader_of(deal: Deal) -> str:
+    return "the holder of H5" if deal.leader is None else f"seat {deal.leader}"
 
 
 def _read_shuffle(data: object, seats: int) -> Shuffle:

@@ -8,7 +8,7 @@ import msgspec
 from apps.policy.current import policy
 from apps.rooms.models import TableKind
 from apps.rules.catalog import GAMES
-from apps.rules.options import complete
+from apps.rules.options import as_stored
 from apps.tables.core.change import Context, Settings
 from apps.tables.core.state import Table, Terms
 from apps.wallet.balances import lock_coins
@@ -49,7 +49,7 @@ def terms_of(kind: TableKind, game_id: str) -> Terms:
         bots = purse >= min(kind.min_coins, _BOT_PURSE_IN_STAKES * kind.stake)
     return Terms(
         name=kind.name,
-        options=complete(game.options, {} if withdrawn else kind.options),
+        options=as_stored(game.options, {} if withdrawn else kind.options),
         stake=kind.stake,
         tax_percent=kind.tax_percent if kind.stake else 0,
         min_coins=kind.min_coins,

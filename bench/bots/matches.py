@@ -17,7 +17,8 @@ STANDARD = ("strong:normal", "normal:easy", "normal:automatic", "normal:greedy",
 def dealt(game: Game, key: str, any_options: bool) -> Hand:
     rng = Random(key)
     options = {it.key: rng.choice(it.choices)[0] if any_options else it.default for it in game.options}
-    return game.start(game.deal(options, Draws(key), None))
+    opener = rng.randrange(game.seats) if options.get("winner_leads") else None
+    return game.start(game.deal(options, Draws(key), opener))
 
 
 def play(hand: Hand, players: Sequence[Player], seed: int) -> Hand:

@@ -51,7 +51,8 @@ def _greedy_sandayi(view: View) -> Action:
 
 def _greedy_hongsan(view: View) -> Action:
     if view.phase == "declare":
-        return view.legal[sum(card in JOKERS or card[1] in "234" for card in view.hand) >= 4]
+        bold = sum(card in JOKERS or card[1] in "234" for card in view.hand) >= 4
+        return view.legal[bold and PASS in view.legal]
     ranks = [rank_of(card) for card in view.hand]
     whole = [it for it in view.legal if it.cards and len(it.cards) == ranks.count(rank_of(it.cards[0]))]
     standing = view.board["standing"]

@@ -16,10 +16,10 @@ def turns(game, seeds, every=1):
     return [hand for hand in found if hand.turn is not None and hand.legal() != (hand.auto(),)][::every]
 
 
-def staged(game_id, hands, kitty="", first=0, seed=0):
+def staged(game_id, hands, kitty="", first=0, seed=0, leader=None, **options):
     """A deal in which the seats hold the cards named, and others at random."""
     game = GAMES[game_id]
-    options = complete(game.options, {})
+    options = complete(game.options, options)
     piles = [cards.split() for cards in (*hands, kitty)]
     rest = [card for card in DECK if not any(card in pile for pile in piles)]
     Random(seed).shuffle(rest)
@@ -28,7 +28,7 @@ def staged(game_id, hands, kitty="", first=0, seed=0):
         in_deck_order(pile + [rest.pop() for _ in range(size - len(pile))])
         for pile, size in zip(piles, [*sizes, len(DECK) - sum(sizes)], strict=True)
     )
-    return game.start(Deal(game_id, options, first, tuple(full), kitty))
+    return game.start(Deal(game_id, options, first, tuple(full), kitty, leader))
 
 
 def after(hand, *actions):
@@ -40,8 +40,8 @@ def after(hand, *actions):
     return hand
 
 
-def declared(hands, seed=0):
+def declared(hands, seed=0, **options):
     """三打一 up to the first lead: seat 0 has bid 75, buried the kitty as it came and named ♠."""
-    hand = staged("sandayi", hands, seed=seed)
+    hand = staged("sandayi", hands, seed=seed, **options)
     bury = Action("bury", hand.deal.kitty)
     return after(hand, Action("bid", value=75), "-", "-", "-", bury, Action("trump", suit="S"))

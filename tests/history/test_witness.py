@@ -75,11 +75,11 @@ class Table:
         self.number += 1
         return self.change(redeals=self.shuffle.redeals + 1)
 
-    def finish(self, declarer=None, **revealed):
+    def finish(self, declarer=None, leader=None, **revealed):
         result = {
             "hand_id": f"1-{self.number}",
             "scores": [0] * self.game.seats,
-            "board": {"declarer": declarer},
+            "board": {"declarer": declarer, "leader": leader},
             "shuffle": write_shuffle(self.shuffle) | revealed,
         }
         return self.call("check", self.state("waiting", result=result, commitment="next"))
@@ -149,6 +149,18 @@ def test_an_honest_deal_of_every_game_is_verified(page):
         for opener in (None, 0, GAMES[game].seats - 1):
             page.evaluate("localStorage.clear()")
             assert Table(page, game, opener, **options).wait().deal().finish()["status"] == "verified"
+
+
+def test_the_leader_must_be_the_one_that_the_house_rules_give(page):
+    for rule, opener, leader, status in [
+        (True, 0, 0, "verified"),
+        (True, None, None, "verified"),
+        (True, 0, None, "failed"),
+        (False, 0, 0, "failed"),
+    ]:
+        page.evaluate("localStorage.clear()")
+        table = Table(page, "hongsan5", opener, winner_leads=rule)
+        assert table.wait().deal().finish(leader=leader)["status"] == status
 
 
 def test_each_verdict_says_no_more_than_the_browser_knows(page):

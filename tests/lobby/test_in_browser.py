@@ -94,6 +94,28 @@ def test_the_room_is_the_one_that_was_chosen_at_the_price_that_was_shown(site, p
     assert chosen == {"remove_sixes", "red_pair_bomb", "heart_five_leads"}
 
 
+def test_rarer_rules_are_folded_away_and_my_last_rules_follow_me_to_another_phone(site, phone):
+    guest = site.guest()
+    code = guest.open_room("hongsan5", hands=8, options={"winner_leads": True, "remove_sixes": True})
+    seat = guest.connect(code)
+    seat.send("leave")
+    seat.wait_until_closed()
+    page = phone(guest)
+    page.goto("/create")
+    more = page.locator("summary:visible")
+    expect(more).to_have_text("更多玩法上局头游先出")
+    expect(page.get_by_text("方块3必须亮")).to_be_hidden()
+    more.tap()
+    choose(page, "方块3必须亮")
+    expect(more).to_contain_text("上局头游先出 · 方块3必须亮")
+    tap(page, "创建房间")
+    expect(page).to_have_url(ROOM)
+
+    room = guest.connect(guest.me()["room"]).state["room"]
+    chosen = {key for key, value in room["options"].items() if value}
+    assert (room["hands"], chosen) == (8, {"remove_sixes", "winner_leads", "diamond_must_show"})
+
+
 def test_too_few_cards_lead_to_the_shop_and_back_to_the_same_choices(site, phone):
     guest = site.guest()
     set_wallet(site, guest, cards=1)

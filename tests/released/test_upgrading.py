@@ -109,6 +109,8 @@ def test_a_released_backup_restores_whole_and_its_votes_and_clocks_run_on(releas
     current.forget()
     assert_nothing_is_lost(facts)
 
+    now = max(world.now_ms(), *leases.tick().leases.values())  # even on a machine that is set years back
+    monkeypatch.setattr(time, "time_ns", lambda: now * 1_000_000)
     voting = [log.load(kept["room"]) for name, kept in facts["tables"].items() if "voting" in name]
     for table in voting:
         undecided = {seat.person.id for seat in table.humans.values()} - set(table.vote.agreed)
@@ -119,8 +121,6 @@ def test_a_released_backup_restores_whole_and_its_votes_and_clocks_run_on(releas
     assert len(voting) == 4
 
     # Nobody comes back to the others.
-    now = max(world.now_ms(), *leases.tick().leases.values())
-    monkeypatch.setattr(time, "time_ns", lambda: now * 1_000_000)
     leases.renew("next")
     for _ in range(8):
         now += 20 * 60_000

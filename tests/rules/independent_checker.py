@@ -38,4 +38,5 @@ def is_fair(record):
     return (
         sha256(shuffle["seed"].encode("ascii")).hexdigest() == shuffle["commitment"]
         and dealt(record) == recorded
+        and record.get("leader") == (shuffle["opener"] if record["options"].get("winner_leads") else None)
     )

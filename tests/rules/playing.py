@@ -22,7 +22,9 @@ def random_action(hand, rng):
 def positions(game_id, seed):
     """Every position of one randomly played deal under random options."""
     game, rng = GAMES[game_id], random.Random(seed)
-    hand = game.start(game.deal(random_options(game, rng), Draws(f"test-{seed}"), None))
+    options = random_options(game, rng)
+    opener = seed % game.seats if options.get("winner_leads") and seed % 4 else None
+    hand = game.start(game.deal(options, Draws(f"test-{seed}"), opener))
     yield hand
     while hand.turn is not None:
         hand = hand.apply(hand.turn, random_action(hand, rng))

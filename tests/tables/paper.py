@@ -39,7 +39,9 @@ def forward_action(hand):
 class Paper:
     """Players are numbered from 1, and player N sits in seat N - 1 unless a test shuffles them."""
 
-    def __init__(self, game="sandayi", *, people=None, kind="friends", terms=None, seed=0, **setup):
+    def __init__(
+        self, game="sandayi", *, people=None, kind="friends", terms=None, seed=0, options=None, **setup
+    ):
         self.now = 1_000_000
         self.settings = SETTINGS
         self.events = []
@@ -48,7 +50,7 @@ class Paper:
         self.coins = {}
         self._seeds = (f"{seed:032x}{number:032x}" for number in itertools.count())
         setup = {"hands": None if kind == "public" else 4, "owner": None if kind == "public" else 1} | setup
-        self.terms = Terms("测试", complete(GAMES[game].options, {}), **(terms or {}))
+        self.terms = Terms("测试", complete(GAMES[game].options, options or {}), **(terms or {}))
         self.table = new_table(Setup(7, "123456", kind, game, **setup), self.terms, next(self._seeds))
         self.do(c.Open(self.arrival(1)))
         self.connect(1)

@@ -9,7 +9,7 @@ from apps.bots.hongsan.declaring import concedes, usual_declaration
 from apps.bots.hongsan.groups import BIT, BOMBS, FIVES, RED_CARDS, bits_of, group_of
 from apps.bots.hongsan.inference import Inference
 from apps.bots.hongsan.playout import play_out, usual_play
-from apps.bots.hongsan.reading import Reading, grouping_of
+from apps.bots.hongsan.reading import Reading, grouping_of, opens_with_fives
 from apps.bots.hongsan.stakes import Stakes
 from apps.bots.hongsan.table import Table
 from apps.bots.search import Decision, World
@@ -49,7 +49,7 @@ class Declaration:
             stakes = sum(not cards & RED_CARDS for cards in said.values())
             if concedes(deal[seat], groups, stakes):
                 return 1
-            if (shown := usual_declaration(deal[seat], groups, stakes)) is not None:
+            if (shown := usual_declaration(deal[seat], groups, stakes, view.options)) is not None:
                 said[seat] = shown
         if not said:
             return 0
@@ -112,7 +112,8 @@ def _opening_table(view: View, deal: list[int], said: dict[int, int]) -> Table:
     """The position after the first lead, given the cards that each declaring seat showed."""
     shown = sum(said.values())
     grouping, bluff = grouping_of(view, shown), view.options["black_three_bluff"]
-    leader = next(seat for seat, cards in enumerate(deal) if cards & BIT["H5"])
+    if (leader := view.board["leader"]) is None:
+        leader = next(seat for seat, cards in enumerate(deal) if cards & BIT["H5"])
     reds = sum(1 << seat for seat, cards in enumerate(deal) if cards & RED_CARDS)
     table = Table(
         hands=[grouping.groups(cards) for cards in deal],
@@ -128,5 +129,5 @@ def _opening_table(view: View, deal: list[int], said: dict[int, int]) -> Table:
         turn=leader,
     )
     fives = table.hands[leader] & FIVES
-    table.play(leader, fives if view.options["heart_five_leads"] else usual_play(table, leader))
+    table.play(leader, fives if opens_with_fives(view) else usual_play(table, leader))
     return table

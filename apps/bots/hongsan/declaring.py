@@ -1,6 +1,16 @@
 """Rules of thumb for 亮3, 扎股 and 认输. `stakes` is how many seats have said 扎股 so far."""
 
-from apps.bots.hongsan.groups import BLACK_CARDS, PAIRED, QUADRUPLED, RED_CARDS, RED_ROCKET, ROCKET, TRIPLED
+from apps.bots.hongsan.groups import (
+    BIT,
+    BLACK_CARDS,
+    PAIRED,
+    QUADRUPLED,
+    RED_CARDS,
+    RED_ROCKET,
+    ROCKET,
+    TRIPLED,
+)
+from apps.rules.options import Options
 
 # What each group adds to its side's wins less its losses in ten hands, fitted to playouts and smoothed.
 _SINGLES = (-1.1, -1.0, -0.9, -0.75, -0.55, -0.4, -0.25, -0.1, 0.1, 0.3, 0.4, 0.5, 0.8, 1.0, 1.4, 1.6)
@@ -15,6 +25,7 @@ _WORTH = {
 }
 _SPARE_FOR_BLACK_THREES = 0.5
 _HOPELESS = -0.3
+_PLAIN_RULES: Options = {}
 
 
 def strength(groups: int) -> float:
@@ -37,10 +48,16 @@ def concedes(cards: int, groups: int, stakes: int) -> bool:
     return cards & RED_CARDS == RED_CARDS and stakes > 0 and strength(groups) < _HOPELESS
 
 
-def usual_declaration(cards: int, groups: int, stakes: int) -> int | None:
+def must_show(options: Options) -> int:
+    """The card that leaves its holder no choice, if there is one."""
+    return BIT["D3"] if options.get("diamond_must_show") else 0
+
+
+def usual_declaration(cards: int, groups: int, stakes: int, options: Options = _PLAIN_RULES) -> int | None:
     """The cards to show, with 亮3 or 扎股 as the hand's side has it, or None to pass."""
     reds = cards & RED_CARDS
     spare = strength(groups) - threshold(reds, stakes)
     if spare < 0:
-        return None
-    return reds | (cards & BLACK_CARDS if spare >= _SPARE_FOR_BLACK_THREES else 0)
+        return cards & must_show(options) or None
+    blacks_pay = spare >= _SPARE_FOR_BLACK_THREES and not options.get("black_threes_free")
+    return reds | (cards & BLACK_CARDS if blacks_pay else 0)

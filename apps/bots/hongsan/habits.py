@@ -5,7 +5,7 @@ from random import Random
 from apps.bots.hongsan.declaring import concedes, usual_declaration
 from apps.bots.hongsan.groups import BOMBS, FIVES, bits_of, broken_for, group_of, piles_of
 from apps.bots.hongsan.playout import usual_play
-from apps.bots.hongsan.reading import Reading
+from apps.bots.hongsan.reading import Reading, opens_with_fives
 from apps.rules.actions import PASS, Action
 from apps.rules.game import View
 
@@ -17,9 +17,10 @@ def normal(view: View) -> Action:
         stakes = reading.stakes_before(view.seat)
         if concedes(reading.hand, groups, stakes):
             return Action("concede")
-        shown = usual_declaration(reading.hand, groups, stakes)
-        return next((action for action in view.legal[1:] if bits_of(action.cards) == shown), PASS)
-    if view.options["heart_five_leads"] and len(view.moves) == reading.seats:
+        shown = usual_declaration(reading.hand, groups, stakes, view.options)
+        declarations = (action for action in view.legal if action.type in ("show", "stake"))
+        return next((action for action in declarations if bits_of(action.cards) == shown), PASS)
+    if opens_with_fives(view) and len(view.moves) == reading.seats:
         group = groups & FIVES
     elif not (group := usual_play(reading.own_table(), view.seat)):
         return PASS

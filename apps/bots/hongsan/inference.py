@@ -6,7 +6,7 @@ from random import Random
 
 from apps.bots.hongsan import declaring
 from apps.bots.hongsan.clues import gather
-from apps.bots.hongsan.groups import BIT, RED_CARDS
+from apps.bots.hongsan.groups import BIT, RED_CARDS, bits_of
 from apps.bots.hongsan.reading import Reading
 from apps.bots.sampling import Pile, deals
 from apps.rules.actions import PASS
@@ -47,12 +47,14 @@ class Inference:
     def _allowed(self) -> list[int]:
         reading, moves = self.reading, self.view.moves
         pinned = reading.shown[:]
-        if len(moves) > reading.seats:
+        if len(moves) > reading.seats and self.view.board["leader"] is None:
             pinned[moves[reading.seats].seat] |= BIT["H5"]
-        allowed = []
+        allowed, spoken = [], {seat for seat, _ in moves[: reading.seats]}
         for seat, clues in enumerate(self.clues):
             showed_all = reading.seats == 6 and reading.shown[seat] & RED_CARDS
             cards = reading.unseen & ~sum(pinned) & ~(RED_CARDS if clues.not_red or showed_all else 0)
+            if seat in spoken:
+                cards &= ~declaring.must_show(self.view.options)
             allowed.append(cards | pinned[seat])
         return allowed
 
@@ -61,6 +63,8 @@ class Inference:
         groups_of, played, stakes = reading.grouping.groups, reading.played[seat], reading.stakes_before(seat)
         said = dict(self.view.moves[: reading.seats]).get(seat)
         boldness = 0 if said is None else -_SHARPNESS if said == PASS else _SHARPNESS
+        if said and bits_of(said.cards) == declaring.must_show(self.view.options) != 0:
+            boldness = 0
         surprises = sum(other.surprises for other in self.clues)
         doubt = min(0.8, _OUT_OF_HABIT * _OWN_SURPRISE**clues.surprises * _ANY_SURPRISE**surprises)
 

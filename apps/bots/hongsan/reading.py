@@ -12,6 +12,10 @@ def grouping_of(view: View, shown: int) -> Grouping:
     return grouping_for(Ranking(six or bool(shown & BIT["D3"]), six or bool(view.options["red_pair_bomb"])))
 
 
+def opens_with_fives(view: View) -> bool:
+    return bool(view.options["heart_five_leads"]) and view.board["leader"] is None
+
+
 class Reading:
     def __init__(self, view: View) -> None:
         game = GAMES[view.game]

@@ -15,6 +15,7 @@ _HOLDINGS = {
 class Stakes:
     def __init__(self, view: View) -> None:
         self.seat = view.seat
+        self._paying_blacks = 0 if view.options["black_threes_free"] else BLACK_CARDS
         nothing = ((),) * (GAMES[view.game].seats - 1)
         # The rules settle shares and counts from the red 3s alone.
         deals = {
@@ -26,7 +27,7 @@ class Stakes:
     def declared(self, said: dict[int, int]) -> int:
         """Given the cards that each declaring seat showed. Without a red 3 it is 扎股, which counts 1."""
         return sum(
-            (self._count[cards & RED_CARDS] or 1) + (cards & BLACK_CARDS).bit_count()
+            (self._count[cards & RED_CARDS] or 1) + (cards & self._paying_blacks).bit_count()
             for cards in said.values()
         )
 

@@ -28,7 +28,7 @@ from apps.bots.search import Decision, World
 from apps.rules.actions import Action
 from apps.rules.game import View
 from apps.rules.sandayi.hand import KITTY_SIZE, SEATS
-from apps.rules.sandayi.scoring import Tally, base_of
+from apps.rules.sandayi.scoring import Tally, base_of, stops_early
 
 _CARD_WORK = 1.3  # for each card of a playout
 _WORLD_WORK = 50
@@ -66,7 +66,9 @@ class _Turn(ABC):
 
     def score(self, table: Table, buried: int, bid: int, seat: int) -> float:
         """For a hand that has been played out."""
-        tally = Tally(self.view.options, bid, table.taken, points(buried), dug=table.winner != 0)
+        options, dug = self.view.options, table.winner != 0
+        stopped = stops_early(options, bid, table.taken - dug * table.pot)
+        tally = Tally(options, bid, table.taken, points(buried), dug and not stopped, stopped)
         return (tally.defender_score() + _TIE_BREAK * table.taken) * (1 if seat else -3)
 
 

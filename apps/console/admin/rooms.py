@@ -33,7 +33,7 @@ def _rule_field(option: Option) -> forms.Field:
 
 def _house_rules(game_id: str, chosen: Options) -> dict[str, str]:
     options = GAMES[game_id].options
-    return {option.label: option.wording(chosen.get(option.key, option.default)) for option in options}
+    return {option.label: option.wording(chosen.get(option.key, option.unstated)) for option in options}
 
 
 class TableKindForm(forms.ModelForm[TableKind]):
@@ -43,7 +43,8 @@ class TableKindForm(forms.ModelForm[TableKind]):
         super().__init__(*args, **kwargs)
         for game_id in GAMES:
             for name, option in _rule_fields(game_id).items():
-                self.initial[name] = str(self.instance.options.get(option.key, option.default))
+                missing = option.unstated if self.instance.pk else option.default
+                self.initial[name] = str(self.instance.options.get(option.key, missing))
 
     def clean(self) -> dict[str, Any] | None:
         if game_id := self.cleaned_data.get("game", self.instance.game):

@@ -2,22 +2,21 @@ from apps.rules.cards import DECK, Cards, in_deck_order
 from apps.rules.game import Deal, Game
 from apps.rules.hongsan.hand import HongsanHand, holder_of
 from apps.rules.hongsan.plays import Ranking
-from apps.rules.options import Option, Options, Preset
+from apps.rules.options import Options, Preset, switch
 from apps.rules.shuffle import Draws
 
-
-def _switch(key: str, label: str, off: str, on: str) -> Option:
-    return Option(key, label, ((False, off), (True, on)))
-
-
-_REMOVE_SIXES = _switch("remove_sixes", "去掉6", "用整副牌", "去掉四张6，每人10张")
-_RED_PAIR_BOMB = _switch("red_pair_bomb", "双3", "双3是最大的对子", "亮了方块3，双3和双王一样大")
-_HEART_FIVE_LEADS = _switch("heart_five_leads", "第一手", "有红桃5的先出，出什么都行", "第一手必须带红桃5")
-_HEART_THREE_DOUBLES = _switch("heart_three_doubles", "红桃3", "红桃3算 1 分", "红桃3算 2 分")
-_BLACK_THREE_BLUFF = _switch("black_three_bluff", "黑3", "黑3不骗人", "黑3可以骗人")
-_SHOW_COUNTS = _switch("show_counts", "剩余张数", "不显示别人剩几张", "显示别人剩几张")
+_REMOVE_SIXES = switch("remove_sixes", "去掉6", "用整副牌", "去掉四张6，每人10张")
+_RED_PAIR_BOMB = switch("red_pair_bomb", "双3", "双3是最大的对子", "亮了方块3，双3和双王一样大")
+_HEART_FIVE_LEADS = switch("heart_five_leads", "第一手", "有红桃5的先出，出什么都行", "第一手必须带红桃5")
+_HEART_THREE_DOUBLES = switch("heart_three_doubles", "红桃3", "红桃3算 1 分", "红桃3算 2 分")
+_BLACK_THREE_BLUFF = switch("black_three_bluff", "黑3", "黑3不骗人", "黑3可以骗人", minor=True)
+_SHOW_COUNTS = switch("show_counts", "剩余张数", "不显示别人剩几张", "显示别人剩几张", minor=True)
+_DIAMOND_MUST_SHOW = switch("diamond_must_show", "方块3", "方块3可亮可不亮", "方块3必须亮", minor=True)
+_BLACK_THREES_FREE = switch("black_threes_free", "亮黑3", "亮一张黑3加 1 分", "亮黑3不加分", minor=True)
+_WINNER_LEADS = switch("winner_leads", "第二局起", "每局都是红桃5先出", "上局头游先出", minor=True)
 
 _DATONG = (_REMOVE_SIXES, _RED_PAIR_BOMB, _HEART_FIVE_LEADS, _HEART_THREE_DOUBLES)
+_AT_ANY_TABLE = (_BLACK_THREE_BLUFF, _SHOW_COUNTS, _BLACK_THREES_FREE, _WINNER_LEADS)
 
 
 class Hongsan(Game):
@@ -36,10 +35,11 @@ class Hongsan(Game):
         deck, seats = draws.shuffled(self.deck(options)), self.seats
         served_first = draws.below(seats) if opener is None else (opener + 1) % seats
         hands = tuple(in_deck_order(deck[(seat - served_first) % seats :: seats]) for seat in range(seats))
-        return Deal(self.id, options, holder_of("HA", hands) if opener is None else opener, hands)
+        first = holder_of("HA", hands) if opener is None else opener
+        return Deal(self.id, options, first, hands, leader=opener if options.get("winner_leads") else None)
 
     def start(self, deal: Deal) -> HongsanHand:
-        six = self.seats == 6
+        deal, six = self._up_to_date(deal), self.seats == 6
         ranking = Ranking(diamond_promoted=six, red_pair_is_rocket=six or bool(deal.options["red_pair_bomb"]))
         return HongsanHand(deal, deal.hands, "declare", deal.first, ranking=ranking)
 
@@ -49,7 +49,7 @@ class FivePlayers(Hongsan):
     name = "五人捉红三"
     emblem = ("S4", "D3", "H3")
     seats = 5
-    options = (*_DATONG, _BLACK_THREE_BLUFF, _SHOW_COUNTS)
+    options = (*_DATONG, *_AT_ANY_TABLE, _DIAMOND_MUST_SHOW)
     presets = (Preset("大同打法", {option.key: True for option in _DATONG}),)
 
 
@@ -58,7 +58,7 @@ class SixPlayers(Hongsan):
     name = "六人捉红三"
     emblem = ("D3", "H3", "RJ")
     seats = 6
-    options = (_HEART_FIVE_LEADS, _BLACK_THREE_BLUFF, _SHOW_COUNTS)
+    options = (_HEART_FIVE_LEADS, *_AT_ANY_TABLE)
 
 
 FIVE_PLAYERS, SIX_PLAYERS = FivePlayers(), SixPlayers()

@@ -66,8 +66,14 @@ class HongsanHand(Hand):
         if not reds:
             return PASS, *(with_cards("stake", *extra) for extra in extras)
         showable = [reds] if self.seats == 6 else _subsets(reds)[1:]
-        shows = (with_cards("show", *red, *extra) for red in showable for extra in extras)
-        return PASS, *shows, *([_CONCEDE] if len(reds) == 2 else [])
+        shows = [with_cards("show", *red, *extra) for red in showable for extra in extras]
+        conceding = [_CONCEDE] if len(reds) == 2 else []
+        if self._must_show(seat):
+            return *(show for show in shows if DIAMOND_THREE in show.cards), *conceding
+        return PASS, *shows, *conceding
+
+    def _must_show(self, seat: int) -> bool:
+        return bool(self.deal.options.get("diamond_must_show")) and DIAMOND_THREE in self.held[seat]
 
     def _plays_over(self, seat: int, standing: Power | None) -> tuple[Action, ...]:
         return tuple(
@@ -84,7 +90,8 @@ class HongsanHand(Hand):
     def _house_objection(self, seat: int, cards: Cards) -> IllegalAction | None:
         """Why a play that is strong enough is still not allowed."""
         options = self.deal.options
-        if options["heart_five_leads"] and len(self.moves) == self.seats and HEART_FIVE not in cards:
+        five_leads = len(self.moves) == self.seats and self.deal.leader is None
+        if five_leads and options["heart_five_leads"] and HEART_FIVE not in cards:
             return IllegalAction("lead_heart_five", "第一手要带上红桃5")
         bluffs = any(card in BLACK_THREES for card in cards) and not red_threes(cards)
         if bluffs and not options["black_three_bluff"] and self.is_red(seat) and seat not in self.unmasked:
@@ -119,13 +126,18 @@ class HongsanHand(Hand):
             return declared._with(turn=(seat + 1) % self.seats)
         if all(said == PASS for _, said in moves):
             return declared._with(phase=REDEAL, turn=None)
-        return declared._with(phase="play", turn=holder_of(HEART_FIVE, self.held))
+        leader = self.deal.leader
+        return declared._with(
+            phase="play", turn=holder_of(HEART_FIVE, self.held) if leader is None else leader
+        )
 
     def _why_not_declarable(self, seat: int, action: Action) -> IllegalAction:
         if action == _CONCEDE:
             return IllegalAction("cannot_concede", "两张红3都在手里才能认输")
         if action.type == "stake":
             return IllegalAction("cannot_stake", "有红3不能扎股" if self.is_red(seat) else "扎股只能带黑3")
+        if self._must_show(seat) and DIAMOND_THREE not in action.cards:
+            return IllegalAction("show_diamond", "这一桌方块3必须亮")
         if self.seats == 6 and len(red_threes(self.held[seat])) > len(red_threes(action.cards)) > 0:
             return IllegalAction("show_both", "两张红3要一起亮")
         return IllegalAction("cannot_show", "亮3要有红3，只能再带上黑3")
@@ -178,6 +190,7 @@ class HongsanHand(Hand):
             "marks": [self._marks(seat, said.get(seat)) for seat in range(self.seats)],
             "declared": self._declared(),
             "standing": self.standing and self._shown_play(self.standing),
+            "leader": self.deal.leader,
             "heir": self.heir,
             "round": self._latest_by_seat(self.round),
             "last_round": self._latest_by_seat(self.last_round),

@@ -29,7 +29,7 @@ def declared_parts(deal: Deal, declarations: Sequence[Move]) -> dict[str, int]:
     shown = [card for _, action in declarations for card in action.cards]
     return {
         "亮红3": red_count(deal, shown),
-        "亮黑3": sum(card in BLACK_THREES for card in shown),
+        "亮黑3": 0 if deal.options["black_threes_free"] else sum(card in BLACK_THREES for card in shown),
         "扎股": sum(action.type == "stake" for _, action in declarations),
     }
 

@@ -8,7 +8,7 @@ from apps.rules.actions import PASS, Action, IllegalAction, Move, with_cards
 from apps.rules.cards import DECK, SUIT_NAMES, SUITS, Card, Cards, in_deck_order, without
 from apps.rules.game import FINISHED, REDEAL, Hand, Outcome
 from apps.rules.sandayi.order import TRUMPS, low_to_high, of_suit, playable, points_in, suit_of, winning_place
-from apps.rules.sandayi.scoring import BIDS, DEFENDERS_TARGET, Tally, base_of
+from apps.rules.sandayi.scoring import BIDS, DEFENDERS_TARGET, Tally, base_of, stops_early
 
 SEATS = 4
 KITTY_SIZE = 6
@@ -116,14 +116,15 @@ class SandayiHand(Hand):
 
         winner = (following + winning_place(trick, self.trump)) % SEATS
         won = () if winner == self.bidder else tuple(card for card in trick if points_in([card]))
+        over = not held[winner] or stops_early(self.deal.options, self.bid, points_in(self.taken + won))
         return self._with(
             moves=moves,
             held=held,
             trick=(),
             last_trick=Trick(following, trick, winner),
             taken=self.taken + won,
-            phase="play" if held[winner] else FINISHED,
-            turn=winner if held[winner] else None,
+            phase=FINISHED if over else "play",
+            turn=None if over else winner,
         )
 
     def as_seen(self, move: Move) -> Move:
@@ -173,10 +174,10 @@ class SandayiHand(Hand):
     def outcome(self) -> Outcome:
         assert self.last_trick is not None
         assert self.trump is not None
-        digger = self.last_trick.winner if self.last_trick.winner != self.declarer else None
-        tally = Tally(
-            self.deal.options, self.bid, points_in(self.taken), points_in(self.buried), digger is not None
-        )
+        winner, stopped = self.last_trick.winner, any(self.held)
+        digger = None if stopped or winner == self.declarer else winner
+        taken, buried = points_in(self.taken), points_in(self.buried)
+        tally = Tally(self.deal.options, self.bid, taken, buried, digger is not None, stopped)
         each = tally.defender_score()
         return Outcome(
             scores=tuple(-3 * each if seat == self.declarer else each for seat in range(SEATS)),

@@ -10,6 +10,11 @@ def base_of(bid: int) -> int:
     return BIDS.index(bid) + 1
 
 
+def stops_early(options: Options, bid: int, taken: int) -> bool:
+    """Whether the defenders' points so far end the hand before its last trick."""
+    return bool(options["stop_at_target"]) and taken + bid >= DEFENDERS_TARGET
+
+
 @dataclass(frozen=True, slots=True)
 class Tally:
     """The figures that decide a hand."""
@@ -19,6 +24,7 @@ class Tally:
     taken: int  # the points in the defenders' tricks
     buried: int  # the points among the buried cards
     dug: bool  # 抠底: a defender took the last trick
+    stopped: bool = False  # early, at the target
 
     @property
     def total(self) -> int:
@@ -29,6 +35,8 @@ class Tally:
         return self.total >= DEFENDERS_TARGET or (self.dug and self.options["last_trick"] == "wins")
 
     def multipliers(self) -> list[tuple[str, int]]:
+        if self.stopped:
+            return []
         if not self.defenders_win:
             return [] if self.taken else [("闲家没得分", 3)]
         found = []
@@ -49,7 +57,9 @@ class Tally:
     def arithmetic(self) -> tuple[str, ...]:
         kitty = f" + 底牌 {self.buried}" if self.dug and self.buried else ""
         total = f"得分 {self.taken}{kitty} + 叫分 {self.bid} = {self.total}"
-        if self.total >= DEFENDERS_TARGET:
+        if self.stopped:
+            who_won = f"{total}，够 {DEFENDERS_TARGET}，提前结束，闲家胜"
+        elif self.total >= DEFENDERS_TARGET:
             who_won = f"{total}，够 {DEFENDERS_TARGET}，闲家胜"
         elif self.defenders_win:
             who_won = f"{total}，不够 {DEFENDERS_TARGET}，但抠底即胜，闲家胜"

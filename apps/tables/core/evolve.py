@@ -116,9 +116,10 @@ def _auto_set(table: Table, event: e.AutoSet) -> Table:
 
 @_fold
 def _dealt(table: Table, event: e.Dealt) -> Table:
+    hand, thrown_in = table.game.start(event.deal), table.play.hand.moves[-1] if table.play else None
     return replace(
         _each(table, lambda seat: replace(seat, ready=not seat.human, ready_clock=None)),
-        play=Play(event.hand_id, table.game.start(event.deal), event.shuffle, event.clock, event.notice),
+        play=Play(event.hand_id, hand, event.shuffle, event.clock, event.notice, thrown_in=thrown_in),
         opener=event.shuffle.opener,
         deals=table.deals + 1,
         redeals=table.redeals + 1,

@@ -8,6 +8,7 @@ from msgspec import Raw
 from msgspec.json import encode
 
 from apps.rules.actions import Action
+from apps.rules.options import as_stored
 from apps.rules.records import write_shuffle
 from apps.rules.shuffle import commitment_to
 from apps.tables.core.change import Settings
@@ -36,7 +37,8 @@ def _piece(fields: dict[str, Any]) -> bytes:
 
 # Every frame has every field; these are the values where nothing else applies.
 _NO_HAND = _piece(
-    dict.fromkeys(["hand_id", "turn", "board", "last", "notice", "absent_ms", "paused_ms"]) | {"step": 0}
+    dict.fromkeys(["hand_id", "turn", "board", "last", "notice", "thrown_in", "absent_ms", "paused_ms"])
+    | {"step": 0}
 )
 _NOT_WAITING = _piece(dict.fromkeys(["waiting_for", "closes_in_ms", "same_network", "standings"]))
 _NO_TALK = _piece({"said": None, "vote": None})
@@ -107,6 +109,7 @@ class Frames:
             "board": hand.board(),
             "last": hand.as_seen(hand.moves[-1]).to_json() if hand.moves else None,
             "notice": play.notice,
+            "thrown_in": play.thrown_in and play.thrown_in.to_json(),
             "absent_ms": [timer and self._left_in_hand(timer) for timer in absences]
             if any(absences)
             else None,
@@ -188,7 +191,7 @@ def _room(table: Table) -> dict[str, Any]:
         "kind": setup.kind,
         "name": terms.name,
         "game": setup.game,
-        "options": terms.options,
+        "options": as_stored(table.game.options, terms.options),
         "hands": setup.hands,
         "played": table.played,
         "host": table.host,

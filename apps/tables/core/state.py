@@ -4,6 +4,7 @@ from typing import Any, Literal, TypeAlias
 
 from msgspec import Struct
 
+from apps.rules.actions import Move
 from apps.rules.cards import Cards
 from apps.rules.catalog import GAMES
 from apps.rules.game import Game, Hand
@@ -119,6 +120,7 @@ class Play(Stored, frozen=True):
     clock: Timer
     notice: str | None = None
     pause: Pause | None = None
+    thrown_in: Move | None = None  # the move that ended the deal before, if this is a redeal
 
 
 class Vote(Stored, frozen=True):

@@ -17,7 +17,7 @@ import { dealerOf, drawsOf } from "./shuffle.js";
  * @property {number} seats
  * @property {Shuffle | null} shuffle
  * @property {unknown} board As it stood at the end.
- * @property {{first: number, hands: string[][], kitty?: string[]}} [record] The whole deal, where it is known.
+ * @property {{first: number, hands: string[][], kitty?: string[], leader?: number}} [record] The whole deal, where it is known.
  */
 
 /** @param {string} why @returns {Verdict} */
@@ -31,6 +31,8 @@ const unknown = (message) => ({ status: "unknown", message });
 const within = (some, all) => some.every((card) => all.includes(card));
 /** @param {string[]} one @param {string[]} other */
 const same = (one, other) => within(one, other) && within(other, one);
+/** Null where the cards decide who leads. @param {any} holder A deal, record or board. */
+const leaderIn = (holder) => (holder && Number.isInteger(holder.leader) ? holder.leader : null);
 /** A hand's id ends in the number of its deal in the room. @param {string} handId */
 const dealNumber = (handId) => Number(handId.split("-").pop());
 
@@ -51,6 +53,7 @@ export async function checkDeal(claim) {
     dealer.deal(drawsOf(shuffle, redeals), claim.seats, claim.options, shuffle.opener);
   const deal = dealAfter(shuffle.redeals);
   if (claim.record && !isRecordOf(deal, claim.record)) return failed("牌谱里的牌不是这个种子洗出来的");
+  if (leaderIn(claim.record || claim.board) !== leaderIn(deal)) return failed("先出牌的人和这一桌的玩法对不上");
 
   const notes = notesOn(handId);
   if (!notes) {

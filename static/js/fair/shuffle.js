@@ -4,7 +4,7 @@ import { sha256Words } from "./sha256.js";
 
 /**
  * @typedef {{commitment: string, seed: string, entropy: string[], redeals: number, opener: number | null}} Shuffle
- * @typedef {{first: number, hands: string[][], kitty: string[]}} Deal
+ * @typedef {{first: number, hands: string[][], kitty: string[], leader?: number | null}} Deal
  * @typedef {ReturnType<typeof drawsOf>} Draws
  * @typedef {object} Dealer What a family of games knows about dealing.
  * @property {(draws: Draws, seats: number, options: Record<string, unknown>, opener: number | null) => Deal} deal

@@ -13,7 +13,7 @@ import { showRefusal } from "./shop.js";
  * @property {Record<string, Value>[]} presets
  */
 
-/** @type {{ cards: number, games: Record<string, GameOffer> }} */
+/** @type {{ cards: number, games: Record<string, GameOffer>, last: Record<string, string> }} */
 const offer = pageData("offer");
 const form = /** @type {HTMLFormElement} */ (find("#create"));
 const submit = find("[type=submit]", form);
@@ -38,9 +38,9 @@ function myPrice() {
   return prices[hands] * (payer === "owner" ? seats : 1);
 }
 
-/** Each group starts on its first choice, unless the last visit chose another that still exists. */
+/** Each group starts on its first choice, unless this browser's last visit or my last rooms chose another. */
 function restore() {
-  const last = recall("create") || {};
+  const last = { ...offer.last, ...recall("create") };
   for (const radio of radios) {
     if (!group(radio.name).value || last[radio.name] === radio.value) radio.checked = true;
   }
@@ -66,6 +66,8 @@ function show() {
     const box = /** @type {HTMLInputElement} */ (find(`[data-preset="${index}"]`, section));
     box.checked = Object.entries(preset).every(([key, value]) => options[key] === value);
   });
+  const folded = findAll('.more-rules :checked:not([value="0"]) + label', section);
+  find(".more-rules small", section).textContent = folded.map((label) => label.textContent).join(" · ") || "都按常规";
   const query = new URLSearchParams({ ...options, pace, back: "/create" });
   find("[data-rules]", section).setAttribute("href", `/rules/${game}?${query}`);
   const price = myPrice();

@@ -50,9 +50,20 @@ export function createAnnouncer({ game, stage, data }) {
     return state.result ? LAST_POSITION_MS : hold;
   }
 
-  /** @param {State} state */
-  function deal(state) {
-    if (state.notice) toast(state.notice);
+  /** No state shows the move that threw a deal in, so the next deal tells of it. @type {(before: State | null, state: State) => void} */
+  function redeal(before, state) {
+    const { notice, thrown_in: last } = state;
+    if (!notice) return;
+    const call = last && before && inHand(before) && game.moment(before, { ...before, last }).call;
+    if (call) {
+      narrate(`${nameAt(state, last.seat)}：${call}`);
+      speak(call);
+    }
+    narrate(notice);
+    toast(notice);
+  }
+
+  function deal() {
     narrate("发牌了");
     play("deal");
     return DEAL_MS;
@@ -94,7 +105,8 @@ export function createAnnouncer({ game, stage, data }) {
       }
       const sameDeal = before !== null && before.hand_id === state.hand_id;
       if (!inHand(state) || (sameDeal && before.step === state.step)) return 0;
-      const hold = sameDeal ? move(before, state) : state.step ? 0 : deal(state);
+      if (!sameDeal && (!state.step || (before && inHand(before)))) redeal(before, state);
+      const hold = sameDeal ? move(before, state) : state.step ? 0 : deal();
       if (state.legal.length) myTurn(state);
       return hold;
     },

@@ -73,6 +73,7 @@
  * @property {number | null} clock_ms
  * @property {{ points: number, coins: number } | null} penalty
  * @property {string | null} notice
+ * @property {State["last"]} thrown_in
  * @property {Room} room
  * @property {(number | null)[] | null} absent_ms
  * @property {number | null} coins

@@ -8,6 +8,7 @@ export function deal(draws, seats, options, opener) {
     first: opener === null ? hands.findIndex((cards) => cards.includes("HA")) : opener,
     hands,
     kitty: [],
+    leader: options.winner_leads ? opener : null,
   };
 }
 

@@ -13,13 +13,15 @@ import { DECLARATIONS } from "./board.js";
 /**
  * The button for 亮3 or 扎股. Which cards to show is asked afterwards, and only if there is a choice.
  * @param {Action[]} ways
+ * @param {Record<string, unknown>} options
  * @returns {Button}
  */
-function declaration(ways) {
+function declaration(ways, options) {
   const [{ type }] = ways;
   const label = DECLARATIONS[type];
   if (ways.length === 1) return { label, action: ways[0], primary: true };
-  const text = type === "stake" ? "要不要亮黑3？每张多算 1 分" : "亮哪几张？";
+  const worth = options.black_threes_free ? "亮了不加分" : "每张多算 1 分";
+  const text = type === "stake" ? `要不要亮黑3？${worth}` : "亮哪几张？";
   const answers = ways.map((action) => ({
     label: action.cards && action.cards.length ? cardRow(action.cards) : "不亮黑3",
     action,
@@ -28,17 +30,19 @@ function declaration(ways) {
 }
 
 /** @type {Game["choice"]} */
-function declare({ legal }) {
+function declare({ legal, room }) {
   const ways = legal.filter(({ type }) => type === "show" || type === "stake");
   const concede = legal.find(({ type }) => type === "concede");
   const giveUp = { text: "认输要给每家 1 分", answers: [{ label: "确定认输", action: concede, primary: true }] };
+  const forced = !legal.some(({ type }) => type === "pass");
+  const question = ways[0].type === "show" ? "你有红3，是3家：要不要亮3？" : "你没有红3，是股家：要不要扎股？";
   return {
-    prompt: [ways[0].type === "show" ? "你有红3，是3家：要不要亮3？" : "你没有红3，是股家：要不要扎股？"],
+    prompt: [forced ? "你有方块3，这一桌必须亮" : question],
     buttons: [
-      { label: DECLARATIONS.pass, role: "pass", action: { type: "pass" } },
+      { label: DECLARATIONS.pass, role: "pass", action: { type: "pass" }, disabled: forced },
       ...(concede ? [{ label: "认输", question: giveUp }] : []),
       "clock",
-      declaration(ways),
+      declaration(ways, room.options),
     ],
   };
 }

@@ -14,6 +14,7 @@ export function moment(before, state) {
   const { last, board, result } = state;
   if (!last) return {};
   if (last.type === "bury") return { call: "扣好了" };
+  if (last.type === "redeal") return { call: "没有分牌，重发" };
   if (last.suit) return { call: `${SUIT_NAMES[last.suit]}为主`, banner: [suitIcon(last.suit), "为主"] };
   if (last.type !== "play") {
     const call = last.value ? `${last.value}分` : "不叫";
