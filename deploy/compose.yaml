@@ -36,7 +36,7 @@ x-celery: &celery
 services:
   nginx:
     <<: *service
-    image: nginx:1.28-alpine
+    image: nginx:stable-alpine  # a numbered branch gets fixes for only a year
     command: nginx -c /deploy/nginx.conf
     ports:  # IPv4 only: Docker would relay IPv6, and all those players would share its address
       - "0.0.0.0:80:80"

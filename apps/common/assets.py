@@ -1,11 +1,13 @@
 """Static files, served from where they lie with no build or collect step.
 
 Their addresses carry a digest of all of them, so a browser may keep each for ever (WeChat's does anyway),
-and the relative imports of an ES module stay within one release.
+and the relative imports of an ES module stay within one release. A cache may ignore the query, so the path
+alone decides the body: `NAME.joined.js` is the module `NAME.js` with all that it imports.
 """
 
 import hashlib
 import mimetypes
+import re
 from functools import cache
 from pathlib import Path
 
@@ -31,7 +33,7 @@ def _files() -> dict[str, Path]:
 
 @cache
 def _version() -> str:
-    digest = hashlib.sha256()
+    digest = hashlib.sha256(Path(modules.__file__).read_bytes())  # which writes the joined scripts
     for name, path in sorted(_files().items()):
         digest.update(name.encode() + path.read_bytes())
     return digest.hexdigest()[:10]
@@ -49,11 +51,11 @@ class VersionedStorage(StaticFilesStorage):
 
 @require_safe
 def serve(request: HttpRequest, version: str, name: str) -> HttpResponse:
-    if (path := _files().get(name)) is None:
+    source = re.sub(r"^(js/.+)\.joined\.js\Z", r"\1.js", name)
+    if (path := _files().get(source)) is None:
         raise Http404
     content_type = _TYPES.get(path.suffix) or mimetypes.guess_type(name)[0] or "application/octet-stream"
     lasting = version == _version() and not settings.DEBUG
     cache_control = "public, max-age=31536000, immutable" if lasting else "no-cache"
-    joined = "joined" in request.GET and name.startswith("js/") and not settings.DEBUG
-    content = _joined(name) if joined else path.read_bytes()
+    content = _joined(source) if name != source and not settings.DEBUG else path.read_bytes()
     return HttpResponse(content, content_type, headers={"Cache-Control": cache_control})

@@ -15,7 +15,7 @@ _DYNAMIC = re.compile(r"\bimport\(")
 
 
 def join(entry: str, read: Callable[[str], str]) -> str:
-    """The script to serve at the entry's own address. `read` gives the source of a module by its path."""
+    """The script to serve from the entry's folder. `read` gives the source of a module by its path."""
     parts: dict[str, str] = {}
 
     def add(name: str) -> None:

@@ -29,7 +29,7 @@ def table_page(request: HttpRequest, table: Table) -> HttpResponse:
         "invitation_url": _invitation_url(request, table.setup.code),
     }
     response = render(
-        request, "table/table.html", {"table": data, "entry": f"js/games/{game.family}/table.js"}
+        request, "table/table.html", {"table": data, "entry": f"js/games/{game.family}/table.joined.js"}
     )
     add_never_cache_headers(response)  # the same address is an invitation once the player has left
     return response

@@ -179,3 +179,11 @@ def test_without_the_database_readiness_fails_and_metrics_say_so(deployment, vis
     deployment.mend()
     logs = json.dumps(deployment.logged())
     assert not [name for name, value in deployment.answers.items() if len(value) == 64 and value in logs]
+
+
+def test_no_request_can_change_what_the_cache_gives_for_another_address(deployment, visitor):
+    folder = re.search(r"/static/\w+/", visitor.get("/welcome").text)[0] + "js/games/sandayi/"
+    names = ["table.js", "table.js?joined", "table.joined.js", "table.joined.js?a", "table.js"]
+    with http_client(deployment.servers[0].url) as direct:
+        for name in names * 2:
+            assert visitor.get(folder + name).content == direct.get(folder + name).content

@@ -1,4 +1,5 @@
 import pytest
+from django.templatetags.static import static
 
 from apps.common.modules import join
 from apps.rules.catalog import GAMES
@@ -47,3 +48,11 @@ def test_the_qr_code_is_a_png_of_its_own_room_and_takes_only_a_code(client):
     assert one.content.startswith(b"\x89PNG")
     assert one.content != other.content
     assert client.get(f"/r/{'1' * 5000}/qr.png").status_code == 404
+
+
+def test_a_static_files_path_alone_decides_its_body(client):
+    plain, joined = (static(f"js/games/sandayi/table{ending}") for ending in (".js", ".joined.js"))
+    for query in ("", "?joined"):
+        assert client.get(plain + query).content == (ROOT / "static/js/games/sandayi/table.js").read_bytes()
+        assert client.get(joined + query).text.startswith("const $modules")
+    assert client.get(static("js/nothing.joined.js")).status_code == 404
