@@ -17,6 +17,7 @@ from apps.common.production import refuse_unsafe_start
 from apps.payments.simulator import service as wechat_simulator
 from apps.tables.live import stopping
 from apps.tables.live.protocol import Socket
+from config.http_protocol import BoundedHttp
 
 logger = logging.getLogger(__name__)
 
@@ -43,6 +44,7 @@ class Command(BaseCommand):
         connections.close_all()
         config = uvicorn.Config(
             "config.asgi:application",
+            http=BoundedHttp,
             ws=Socket,
             ws_per_message_deflate=False,
             ws_ping_interval=None,  # clients ping, in frames that a page can see
