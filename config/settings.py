@@ -9,6 +9,7 @@ import django_stubs_ext
 
 from config import environment as env
 from config import wechat
+from config.postgres.connection import Connection
 
 django_stubs_ext.monkeypatch()
 
@@ -67,7 +68,7 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "apps.common.headers.BrowserPolicyMiddleware",
     "django.middleware.gzip.GZipMiddleware",
-    "django.contrib.sessions.middleware.SessionMiddleware",
+    "apps.common.middleware.SessionsMiddleware",
     "django.middleware.common.CommonMiddleware",
     "apps.common.intake.IntakeMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -106,11 +107,20 @@ STORAGES = {
 
 _database: dict[str, Any]
 if _database_url := env.text("DATABASE_URL"):
-    _database = dict(dj_database_url.parse(_database_url, conn_max_age=0, conn_health_checks=True))
+    _database = dict(dj_database_url.parse(_database_url, engine="config.postgres", conn_max_age=0))
     _database["OPTIONS"] = {
-        # By default the pool doubles its wait between attempts, up to minutes. This has it start afresh.
-        "pool": {"min_size": 2, "max_size": 20, "timeout": 3, "reconnect_timeout": 1},
+        "pool": {
+            "connection_class": Connection,
+            "min_size": 2,
+            "max_size": 20,
+            "timeout": 3,
+            "reconnect_timeout": 1,  # then afresh; by default it doubles its wait, up to minutes
+        },
         "connect_timeout": 3,
+        # The kernel would wait a quarter of an hour for a machine that has vanished.
+        "keepalives_idle": 5,
+        "keepalives_interval": 1,
+        "tcp_user_timeout": 10_000,
         "prepare_threshold": 0,  # only apps/common/sql.py prepares statements
         # A process that freezes, or loses its machine, must not keep a table locked.
         "options": "-c idle_in_transaction_session_timeout=10s",

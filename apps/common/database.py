@@ -1,4 +1,4 @@
-"""What commands need from either database: to migrate it, and to read it as of one moment."""
+"""What is needed from either database: to migrate it, to read it as of one moment, and a prompt answer."""
 
 import sqlite3
 from collections.abc import Iterator
@@ -7,10 +7,13 @@ from typing import Any
 
 from django.conf import settings
 from django.core.management import call_command
-from django.db import connection, transaction
+from django.db import DEFAULT_DB_ALIAS, connection, connections, transaction
 from django.db.migrations.executor import MigrationExecutor
 
+from config.postgres.connection import patience
+
 _MIGRATION_LOCK = 0x7061697A  # any number that nothing else locks
+PROMPT_SECONDS = 5  # as long as SQLite waits for its lock
 
 
 def migrate() -> None:
@@ -41,6 +44,16 @@ def _migration_lock() -> Iterator[None]:
             yield
         finally:
             cursor.execute("SELECT pg_advisory_unlock(%s)", [_MIGRATION_LOCK])
+
+
+@contextmanager
+def promptly() -> Iterator[None]:
+    """For work that tables wait on: it starts on a live connection, and no statement hangs."""
+    database: Any = connections[DEFAULT_DB_ALIAS]
+    if database.vendor == "postgresql":
+        database.close_if_stale()
+    with patience(PROMPT_SECONDS):
+        yield
 
 
 @contextmanager

@@ -83,5 +83,10 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
-    database_away = isinstance(sys.exception(), OperationalError | InterfaceError)
-    return respond(request, refusal_for(503 if database_away else 500))
+    return respond(request, refusal_for(503 if database_away(sys.exception()) else 500))
+
+
+def database_away(error: BaseException | None) -> bool:
+    if error is None:
+        return False
+    return isinstance(error, OperationalError | InterfaceError) or database_away(error.__context__)

@@ -11,6 +11,7 @@ import signal
 import threading
 from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor
+from contextlib import nullcontext
 from dataclasses import dataclass
 from typing import Any, Generic, Literal, ParamSpec, TypeAlias, TypeVar
 
@@ -18,6 +19,8 @@ import django
 from django.conf import settings
 from django.db import InterfaceError, OperationalError, close_old_connections
 from django.utils.module_loading import autodiscover_modules
+
+from apps.common.database import promptly
 
 logger = logging.getLogger(__name__)
 
@@ -125,7 +128,8 @@ def give_way() -> None:
 
 def run(name: str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
     try:
-        return _jobs[name](*args, **kwargs)
+        with promptly() if _jobs[name].queue == "clocks" else nullcontext():
+            return _jobs[name](*args, **kwargs)
     except (OperationalError, InterfaceError) as error:
         logger.warning("The job %s stopped because the database is away: %s", name, error)
         raise

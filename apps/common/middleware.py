@@ -1,9 +1,23 @@
+from django.contrib.sessions.exceptions import SessionInterrupted
+from django.contrib.sessions.middleware import SessionMiddleware
 from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse
 from django.utils.deprecation import MiddlewareMixin
 
 from apps.common import errors
 from apps.common.refusal import Refusal
+
+
+class SessionsMiddleware(SessionMiddleware):
+    """Django takes a session that it could not save for one that was deleted, and blames the request."""
+
+    def process_response(self, request: HttpRequest, response: HttpResponse) -> HttpResponse:
+        try:
+            return super().process_response(request, response)
+        except SessionInterrupted as error:
+            if not errors.database_away(error):
+                raise
+            return errors.respond(request, errors.refusal_for(503))
 
 
 class PagesMiddleware(MiddlewareMixin):

@@ -166,3 +166,36 @@ def test_a_move_while_the_database_is_away_is_told_to_try_again(stack):
     wait_until(lambda: mover.act(plain_action(state), state) or mover.state["step"], "the move", every=0.5)
     assert len(writers(stack, mover, '"Moved"')) == 1
     assert not any(seat.closed for seat in seats)
+
+
+def test_a_read_only_database_means_try_again_until_it_is_writable(stack):
+    def reconnect_as(read_only):
+        """A connection stays as it was made, like one to a primary that has been demoted."""
+        with stack.postgres.connect("template1") as admin:
+            admin.execute(f"ALTER DATABASE postgres SET default_transaction_read_only = {read_only}")
+            if read_only:
+                others = "FROM pg_stat_activity WHERE datname = 'postgres'"
+                admin.execute(f"SELECT pg_terminate_backend(pid, 5000) {others}")
+
+    seats = dealt(stack)
+    state = play_until(seats, lambda state: state["legal"])
+    mover, newcomer = seats[state["seat"]], stack.guest()
+    browser = {"Cookie": "; ".join(map("=".join, newcomer.browser_cookies.items()))}
+    reconnect_as(read_only=True)
+    try:
+        mover.act(plain_action(state), state)
+        assert mover.wait_for_frame(lambda frame: frame["type"] == "error")["code"] == "try_again"
+        reply = newcomer.post("/api/v1/rooms", json={"game": "sandayi"})
+        assert (reply.status_code, reply.json()["code"]) == (503, "try_again")
+        assert newcomer.get("/", headers=browser).status_code == 503  # the day's first page renews a session
+        assert newcomer.get("/api/v1/products").status_code == 200
+        wait_until(lambda: "in a read-only transaction" in stack.worker.output(), "the worker's one line")
+    finally:
+        reconnect_as(read_only=False)
+
+    stack.wait_for_sweep()
+    wait_until(lambda: mover.act(plain_action(state), state) or mover.state["step"], "the move", every=0.5)
+    wait_until(lambda: newcomer.get("/", headers=browser).status_code == 200, "the page")
+    assert newcomer.open_room()
+    assert len(writers(stack, mover, '"Moved"')) == 1
+    assert not any(seat.closed for seat in seats)

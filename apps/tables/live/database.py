@@ -8,6 +8,7 @@ from typing import ParamSpec, TypeVar
 
 from django.db import InterfaceError, OperationalError, connection
 
+from apps.common.database import promptly
 from apps.common.refusal import Refusal
 
 P = ParamSpec("P")
@@ -35,7 +36,8 @@ class Lane:
 
 def _guarded(call: Callable[[], R]) -> R:
     try:
-        return call()
+        with promptly():
+            return call()
     except (OperationalError, InterfaceError) as error:
         connection.close()  # the next call gets a new one
         raise DatabaseAway from error

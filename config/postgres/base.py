@@ -1,0 +1,30 @@
+"""Connections go stale together, so the first one found has the whole pool replaced.
+
+The pool's own check tries them one by one, sleeps longer after each, and waits for ever on a silent one.
+"""
+
+import time
+from typing import Any
+
+from django.db.backends.postgresql import base
+
+_TRUSTED_SECONDS = 0.25
+
+
+class DatabaseWrapper(base.DatabaseWrapper):
+    pool: Any
+
+    def get_new_connection(self, conn_params: dict[str, Any]) -> Any:
+        connection = super().get_new_connection(conn_params)
+        if not self.pool or connection.is_sound():
+            return connection
+        self.pool.drain()
+        self.pool.putconn(connection)
+        return super().get_new_connection(conn_params)
+
+    def close_if_stale(self) -> None:
+        """For a thread that keeps its connection. One that is in steady use is not asked."""
+        kept = self.connection
+        if kept and time.monotonic() - kept.heard_at > _TRUSTED_SECONDS and not kept.is_sound():
+            self.pool.drain()
+            self.close()
