@@ -41,6 +41,10 @@ class NicknameSerializer(serializers.Serializer[None]):
     nickname = TextField()
 
 
+class FaceSerializer(serializers.Serializer[None]):
+    face = TextField()
+
+
 class SigningInSerializer(serializers.Serializer[None]):
     token = serializers.BooleanField(default=True, help_text="False for a browser, which has the session.")
 
@@ -117,6 +121,13 @@ def nickname(request: Request) -> Response:
     player = player_of(request)
     players.rename(player, validated(NicknameSerializer, request)["nickname"])
     return Response({"nickname": player.nickname})
+
+
+@extend_schema(request=FaceSerializer, responses={204: None})
+@api_view(["POST"])
+def face(request: Request) -> Response:
+    players.pick_face(player_of(request), validated(FaceSerializer, request)["face"])
+    return Response(status=204)
 
 
 @extend_schema(request=PasswordSerializer, responses={204: None})

@@ -28,5 +28,7 @@ def close(player: Player, confirmation: str) -> None:
     player.username, player.is_active, player.closed_at = None, False, timezone.now()
     player.set_unusable_password()
     player.save(update_fields=["username", "password", "is_active", "closed_at"])
-    Player.objects.filter(Q(pk=player.pk) | Q(merged_into=player)).update(nickname=NICKNAME, avatar_url="")
+    Player.objects.filter(Q(pk=player.pk) | Q(merged_into=player)).update(
+        nickname=NICKNAME, avatar_url="", face=""
+    )
     sign_ins.end_all(player)

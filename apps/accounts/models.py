@@ -7,6 +7,8 @@ from django.db import models
 from django.db.models.functions import Lower
 from django.utils import timezone
 
+from apps.accounts import faces
+
 
 class PlayerManager(BaseUserManager["Player"]):
     def create_superuser(self, username: str, password: str | None = None) -> "Player":
@@ -22,6 +24,7 @@ class Player(AbstractBaseUser, PermissionsMixin):
     username = models.CharField("用户名", max_length=32, unique=True, null=True, blank=True)
     nickname = models.CharField("昵称", max_length=64, db_index=True)
     avatar_url = models.URLField("头像", max_length=500, blank=True)
+    face = models.CharField("自选头像", max_length=16, blank=True, default="", db_default="")
     is_active = models.BooleanField("可以登录", default=True)
     is_staff = models.BooleanField("可以进入后台", default=False)
     created_at = models.DateTimeField("注册时间", auto_now_add=True)
@@ -48,6 +51,11 @@ class Player(AbstractBaseUser, PermissionsMixin):
 
     def __str__(self) -> str:
         return f"{self.nickname}（{self.pk}）"
+
+    @property
+    def picture(self) -> str:
+        """The address of the face that the player picked, or else of WeChat's picture, if there is one."""
+        return faces.address_of(self.face) if self.face else self.avatar_url
 
 
 class Token(models.Model):

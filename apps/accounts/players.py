@@ -1,6 +1,7 @@
 from django.db import transaction
 
 from apps.accounts import merging, nicknames
+from apps.accounts.faces import FACES
 from apps.accounts.models import Player
 from apps.accounts.signals import player_created
 from apps.common.limits import Limit
@@ -34,6 +35,16 @@ def rename(player: Player, nickname: str) -> None:
         merging.hold_active(player.pk)
         player.nickname = nickname
         player.save(update_fields=["nickname"])
+
+
+def pick_face(player: Player, face: str) -> None:
+    """With "", WeChat's picture shows again."""
+    if face and face not in FACES:
+        raise Refusal("bad_face", "没有这个头像，请重新选一个。", 400)
+    with transaction.atomic():
+        merging.hold_active(player.pk)
+        player.face = face
+        player.save(update_fields=["face"])
 
 
 def _chosen(nickname: str) -> str:

@@ -11,6 +11,7 @@ api = [
     path("auth/login", routes.login),
     path("auth/logout", routes.logout),
     path("auth/nickname", routes.nickname),
+    path("auth/face", routes.face),
     path("auth/register", routes.register),
     path("auth/password", routes.password),
     path("auth/sign-ins", privacy.my_sign_ins),

@@ -38,7 +38,7 @@ def ranking_for(player: Player, period: str) -> Ranking:
     monday = None if period == "all" else week_of(timezone.now()) - timedelta(weeks=period == "last_week")
     ranked = RankingTotal.objects.filter(period=monday or ALL_TIME, player__is_active=True)
     ranked = ranked.order_by("-score", "player_id")
-    shown = ("hands", "wins", "score", "player__nickname", "player__avatar_url")
+    shown = ("hands", "wins", "score", "player__nickname", "player__avatar_url", "player__face")
     top = list(ranked.select_related("player").only(*shown)[:LISTED])
     scores = [total.score for total in top]
     lines = [_line(scores.index(total.score) + 1, total.player, total) for total in top]

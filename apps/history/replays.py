@@ -66,8 +66,9 @@ def replay_of(hand: PlayedHand, seat: int, *, shared: bool = False) -> dict[str,
         },
         "seats": [
             {
+                "id": None if shared else part.player_id,
                 "nickname": part.nickname,
-                "avatar": part.player.avatar_url if part.player and not shared else "",
+                "avatar": part.player.picture if part.player and not shared else "",
                 "bot": part.player is None,
             }
             for part in parts

@@ -83,7 +83,7 @@ class RankingLineSerializer(SumsSerializer):
     place = fields.IntegerField(allow_null=True, help_text="Null beyond the thousandth.")
     id = fields.IntegerField(source="player.pk")
     nickname = fields.CharField(source="player.nickname")
-    avatar = fields.CharField(source="player.avatar_url")
+    avatar = fields.CharField(source="player.picture")
 
 
 class RankingSerializer(Serializer[object]):

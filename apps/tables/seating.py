@@ -34,7 +34,7 @@ def require_unseated(player_id: int) -> None:
 def arrival(player: Player, address: str) -> Sit:
     balances = balances_of(player.pk)
     network = salted_hmac("seat network", address).hexdigest()[:12]
-    person = Person(player.pk, player.nickname, player.avatar_url, network=network)
+    person = Person(player.pk, player.nickname, player.picture, network=network)
     return Sit(person, balances.points, balances.coins)
 
 

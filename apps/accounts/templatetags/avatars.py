@@ -2,23 +2,38 @@ from django import template
 from django.templatetags.static import static
 from django.utils.html import format_html
 
-from apps.accounts import nicknames
+from apps.accounts import faces, nicknames
 from apps.accounts.models import Player
 
 register = template.Library()
 
-_HUES = 6
+_HUES = 7
 
 
 @register.simple_tag
 def avatar(player: Player) -> str:
-    """A player's picture, or the first sign of their nickname. static/js/common/avatar.js draws the same."""
-    face = "".join(nicknames.signs(player.nickname)[:1])
+    """A player's face. static/js/common/avatar.js draws the same."""
+    return _avatar(player, player.face)
+
+
+@register.simple_tag
+def face_choices(player: Player) -> list[dict[str, object]]:
+    labels = ({"": "微信头像"} if player.avatar_url else {}) | faces.FACES
+    chosen = player.face or ("" if player.avatar_url else faces.dealt_to(player.pk))
+    return [
+        {"face": face, "label": label, "chosen": face == chosen, "avatar": _avatar(player, face)}
+        for face, label in labels.items()
+    ]
+
+
+def _avatar(player: Player, picked: str) -> str:
     return format_html(
-        '<span class="avatar" data-hue="{}" aria-hidden="true">{}{}</span>',
+        '<span class="avatar" data-hue="{}" aria-hidden="true">'
+        '{}<img class="avatar-face" src="{}" alt="">{}</span>',
         player.pk % _HUES,
-        face,
-        _picture(player.avatar_url),
+        "".join(nicknames.signs(player.nickname)[:1]),
+        faces.address_of(picked or faces.dealt_to(player.pk)),
+        _picture("" if picked else player.avatar_url),
     )
 
 

@@ -1,9 +1,12 @@
 /** Cards as elements. A page that shows them links css/cards.css and sizes them with `--card-width`. */
 
 import { applyDeck } from "./deck.js";
-import { FIGURES } from "./figures.js";
 import { SUIT_NAMES, cardName, isJoker } from "./names.js";
 import { RANKS, SUITS } from "./shapes.js";
+
+// Each has a drawing in art/court/, worn over a robe in the colour of its suit.
+const COURT = ["J", "Q", "K", "BJ", "RJ"];
+const ROBE = "M10 106C10 87 24 81 40 77H60C76 81 90 87 90 106z";
 
 applyDeck();
 
@@ -33,13 +36,10 @@ function face(card) {
   if (suit) index.append(path("suit", suit, "translate(6.5 52) scale(.29)"));
 
   const picture = svg("g", { class: "card-picture" });
-  if (rank in FIGURES) {
-    const figure = svg("g", { transform: "translate(65 72)" });
-    for (const [paint, d, mirrored] of FIGURES[rank]) {
-      figure.append(path(paint, d));
-      if (mirrored) figure.append(path(paint, d, "scale(-1 1)"));
-    }
-    picture.append(figure);
+  if (COURT.includes(rank)) {
+    const { pathname: href } = new URL(`../../art/court/${rank}.svg`, import.meta.url);
+    const figure = svg("image", { href, width: "100", height: "106" });
+    picture.append(svg("g", { transform: "translate(24 59.4) scale(.76)" }, path("suit", ROBE), figure));
   } else {
     picture.append(path("suit", suit, "translate(38 76) scale(.55)"));
   }

@@ -35,7 +35,7 @@ export function onSubmit(form, send) {
   form.addEventListener("submit", (event) => {
     event.preventDefault();
     error.textContent = "";
-    const inputs = /** @type {HTMLInputElement[]} */ (findAll("input[name]", form));
+    const inputs = /** @type {HTMLInputElement[]} */ (findAll("input[name]:not([type=radio]), input[name]:checked", form));
     const fields = Object.fromEntries(inputs.map((input) => [input.name, input.value]));
     act(button, () => send(fields), (refusal) => (error.textContent = refusal.message));
   });

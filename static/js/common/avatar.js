@@ -1,6 +1,10 @@
 import { el } from "./dom.js";
 
-const HUES = 6;
+/** @typedef {"glad" | "glum" | ""} Mood a view in each drawn face's file */
+
+const HUES = 7;
+// In the order of apps/accounts/faces.py.
+const FACES = ["crop", "perm", "part", "braid", "towel", "spike", "buzz", "bun", "cap", "bob", "bald", "long"];
 // A flag, or one character with the marks, skin tones and joined emoji that belong to it.
 const SIGN = /(?:[\u{1F1E6}-\u{1F1FF}]{2}|.(?:\u200D.|\p{M}|[\u{1F3FB}-\u{1F3FF}]|[\u{E0020}-\u{E007F}])*)/gu;
 
@@ -14,13 +18,37 @@ const expired = new Set();
  */
 export const signsOf = (text) => text.match(SIGN) || [];
 
+/** @typedef {{ id?: number | null, nickname: string, avatar_url?: string, bot?: unknown }} Wearer */
+
+/** A face that its player picked is on this site, and WeChat's picture is not. */
+const isDrawn = (url = "") => url.startsWith("/");
+
 /**
- * A player's picture, or the first sign of their nickname. The `avatar` template tag draws the same.
- * @param {{ id?: number | null, nickname: string, avatar_url?: string }} player
+ * The address of a drawn face: a robot's, the one that the player picked, or the one that goes with their id.
+ * @param {Wearer} player
+ * @param {Mood} [mood]
  */
-export function avatar({ id, nickname, avatar_url: url }) {
-  const face = signsOf(nickname)[0];
-  return el("span", { class: "avatar", "data-hue": (id || 0) % HUES, "aria-hidden": "true" }, face, picture(url));
+export function drawnFace({ id, avatar_url: url, bot }, mood = "") {
+  const dealt = bot ? "robot" : FACES[Math.abs(id || 0) % FACES.length];
+  const address = isDrawn(url) ? url : new URL(`../../art/faces/${dealt}.svg`, import.meta.url).pathname;
+  return `${address}${mood && `#${mood}`}`;
+}
+
+/**
+ * A player's face, in layers: a sign of the nickname until the drawing has loaded, and WeChat's picture on top.
+ * The `avatar` template tag draws the same.
+ * @param {Wearer} player
+ * @param {Mood} [mood]
+ */
+export function avatar(player, mood) {
+  const { id, nickname, avatar_url: url } = player;
+  return el(
+    "span",
+    { class: "avatar", "data-hue": Math.abs(id || 0) % HUES, "aria-hidden": "true" },
+    signsOf(nickname)[0],
+    el("img", { class: "avatar-face", src: drawnFace(player, mood), alt: "" }),
+    !isDrawn(url) && picture(url),
+  );
 }
 
 /**

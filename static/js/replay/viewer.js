@@ -23,7 +23,7 @@ export function createViewer(replay, game) {
   const root = find("#stage");
   const stage = createStage(root, game);
   const transport = createTransport(end, draw, lingerAt);
-  const seats = replay.seats.map((who, seat) => ({ ...who, id: seat }));
+  const seats = replay.seats.map((who, seat) => ({ ...who, id: who.id || seat }));
   let viewpoint = { seat: replay.seat, open: true };
   /** @type {Mark[]} */
   let marks = [];

@@ -1,8 +1,13 @@
 import { avatar } from "../common/avatar.js";
 
 /**
- * Bots' names all begin alike, so a bot's picture is the last sign of its name.
  * @param {import("./types.js").Person} person
+ * @param {import("../common/avatar.js").Mood} [mood]
  */
-export const faceOf = ({ id, nickname, avatar: url, bot }) =>
-  avatar({ id: Math.abs(id), nickname: bot ? nickname.slice(-1) : nickname, avatar_url: url });
+export const faceOf = (person, mood) => avatar({ ...person, avatar_url: person.avatar }, mood);
+
+/**
+ * @param {number} score
+ * @returns {import("../common/avatar.js").Mood}
+ */
+export const moodAt = (score) => (score > 0 ? "glad" : score < 0 ? "glum" : "");

@@ -1,0 +1,50 @@
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from apps.accounts.faces import FACES
+from apps.accounts.models import Player
+from tests.support.site import ROOT
+
+WECHATS = "https://thirdwx.qlogo.cn/face/132"
+
+
+def test_the_browser_deals_the_same_faces_and_each_has_its_three_moods():
+    listed = re.search(r"const FACES = \[(.*)\]", (ROOT / "static/js/common/avatar.js").read_text())[1]
+    assert re.findall(r"\w+", listed) == list(FACES)
+    for face in [*FACES, "robot"]:
+        drawing = (ROOT / f"static/art/faces/{face}.svg").read_text()
+        assert re.findall(r'<view id="(\w+)"', drawing) == ["glad", "glum"]
+
+
+@pytest.mark.django_db
+def test_a_picked_face_replaces_wechats_picture_until_it_is_given_up(client):
+    player = Player.objects.create(nickname="老张", avatar_url=WECHATS)
+    client.force_login(player)
+
+    def pick(face):
+        status = client.post("/api/v1/auth/face", {"face": face}, "application/json").status_code
+        player.refresh_from_db()
+        return status, player.picture.rsplit("/", 1)[1]
+
+    assert pick("perm") == (204, "perm.svg")
+    assert pick("robot") == pick("../perm") == (400, "perm.svg")
+    assert pick("") == (204, "132")
+
+
+def test_the_face_that_i_pick_sits_at_the_table_and_a_bot_is_a_robot(site, phone):
+    guest = site.guest()
+    page = phone(guest)
+    page.goto("/me")
+    page.get_by_role("button", name="换个头像").tap()
+    page.locator(".faces label", has_text="白头巾大爷").tap()
+    page.get_by_role("button", name="就用这个").tap()
+    expect(page.locator("#toasts")).to_contain_text("头像换好了")
+
+    page.goto(f"/r/{guest.open_room()}")
+    page.get_by_role("button", name="加机器人").tap()
+    for place, face in [("me", "towel"), ("right lower", "robot")]:
+        drawing = page.locator(f"[data-place='{place}'] .avatar-face")
+        expect(drawing).to_have_attribute("src", re.compile(f"/{face}.svg$"))
+        drawing.evaluate("image => image.decode()")
