@@ -22,6 +22,7 @@ from apps.policy import terms
 from apps.policy.models import Terms
 
 _SIGN_INS = Limit("sign-ins", 120, 3600, "登录得太频繁了")  # each leaves a token or a session behind
+_SIGNED_UP_BY = "signed_up_by"  # in the session: the form, and the player that it made
 
 
 class TextField(serializers.CharField):
@@ -49,14 +50,31 @@ class SigningInSerializer(serializers.Serializer[None]):
     token = serializers.BooleanField(default=True, help_text="False for a browser, which has the session.")
 
 
-class GuestSerializer(NicknameSerializer, SigningInSerializer):
-    resume = serializers.BooleanField(default=False, help_text="Keep the session's player, if it has one.")
-    terms = serializers.PrimaryKeyRelatedField(
+def _terms_field(*, required: bool) -> "serializers.PrimaryKeyRelatedField[Terms]":
+    return serializers.PrimaryKeyRelatedField(
         queryset=Terms.objects.all(),
         pk_field=serializers.IntegerField(),
-        required=False,
+        required=required,
         help_text="The version of the user agreement that the player was shown and accepts.",
     )
+
+
+class GuestSerializer(NicknameSerializer, SigningInSerializer):
+    resume = serializers.BooleanField(default=False, help_text="Keep the session's player, if it has one.")
+    form_id = serializers.CharField(
+        required=False,
+        max_length=64,
+        help_text="With `resume`, the form that made the session's player may correct the nickname.",
+    )
+    terms = _terms_field(required=False)
+
+
+class AcceptanceSerializer(serializers.Serializer[None]):
+    terms = _terms_field(required=True)
+
+
+class AwaitingSerializer(serializers.Serializer[None]):
+    awaiting = serializers.IntegerField(allow_null=True, help_text="A version to put to the player.")
 
 
 class PasswordSerializer(serializers.Serializer[None]):
@@ -86,12 +104,30 @@ def guest(request: Request) -> Response:
     bans.refuse_banned_session(request.session)
     current = auth.get_user(request._request) if form["resume"] else None
     if isinstance(current, Player):
-        _SIGN_INS.spend(current.pk)
-        return _signed_in(request, current, form["token"])
-    player = players.sign_up(form["nickname"], client_address(request))
+        player = current
+        _SIGN_INS.spend(player.pk)
+        same_form = request.session.get(_SIGNED_UP_BY) == [form.get("form_id"), player.pk]
+        if same_form and form["nickname"] != player.nickname:
+            players.rename(player, form["nickname"])
+    else:
+        player = players.sign_up(form["nickname"], client_address(request))
     if "terms" in form:
         terms.accept(player.pk, form["terms"])
-    return _signed_in(request, player, form["token"])
+    response = _signed_in(request, player, form["token"])
+    if player is not current and "form_id" in form:
+        request.session[_SIGNED_UP_BY] = [form["form_id"], player.pk]
+    return response
+
+
+@extend_schema(methods=["GET"], responses=AwaitingSerializer)
+@extend_schema(methods=["POST"], request=AcceptanceSerializer, responses=AwaitingSerializer)
+@api_view(["GET", "POST"])
+def my_terms(request: Request) -> Response:
+    player = player_of(request)
+    if request.method == "POST":
+        terms.accept(player.pk, validated(AcceptanceSerializer, request)["terms"])
+    awaiting = terms.awaiting(player.pk, player.created_at)
+    return Response({"awaiting": awaiting and awaiting.pk})
 
 
 @extend_schema(request=LoginSerializer, responses=TokenSerializer)

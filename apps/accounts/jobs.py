@@ -3,7 +3,7 @@ from datetime import timedelta
 from django.contrib.sessions.backends.db import SessionStore
 from django.utils import timezone
 
-from apps.accounts.models import Revocation
+from apps.accounts.models import Revocation, WeChatArrival
 from apps.common import limits
 from apps.common.jobs import job
 
@@ -13,3 +13,4 @@ def forget_the_expired() -> None:
     limits.prune()
     SessionStore.clear_expired()
     Revocation.objects.filter(at__lt=timezone.now() - timedelta(days=1)).delete()
+    WeChatArrival.objects.filter(at__lt=timezone.now() - timedelta(hours=2)).delete()  # a state lasts one

@@ -8,6 +8,7 @@ from django.db.models.functions import Lower
 from django.utils import timezone
 
 from apps.accounts import faces
+from apps.policy.models import Acceptance
 
 
 class PlayerManager(BaseUserManager["Player"]):
@@ -56,6 +57,11 @@ class Player(AbstractBaseUser, PermissionsMixin):
     def picture(self) -> str:
         """The address of the face that the player picked, or else of WeChat's picture, if there is one."""
         return faces.address_of(self.face) if self.face else self.avatar_url
+
+    @property
+    def acceptance(self) -> Acceptance:
+        """The first of `acceptances`."""
+        return self.acceptances.earliest("at")
 
 
 class Token(models.Model):
@@ -122,6 +128,19 @@ class FormerWeChat(models.Model):
 
     def __str__(self) -> str:
         return f"former WeChat of player {self.pk}"
+
+
+class WeChatArrival(models.Model):
+    """A return from WeChat's consent page. It spends the state, and tells a twin request the outcome."""
+
+    state = models.CharField(primary_key=True, max_length=32)
+    proof = models.CharField(max_length=64)
+    trip = models.JSONField()
+    session_key = models.CharField(max_length=40, blank=True)  # empty until it is concluded
+    at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return f"arrival at {self.at}"
 
 
 class WeChatTicket(models.Model):

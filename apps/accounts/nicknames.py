@@ -4,6 +4,7 @@ import re
 import unicodedata
 
 from apps.common.refusal import Refusal
+from apps.policy.words import letters_of
 
 MAX_WIDTH = 32  # as in WeChat: a Chinese character or an emoji counts 2, a letter 1
 MAX_CODE_POINTS = 64
@@ -13,6 +14,8 @@ _BIDI_CONTROLS = re.compile("[\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]")
 _BLANK_LETTERS = "\u115f\u1160\u2800\u3164\uffa0"
 _FLAG = re.compile("[\U0001f1e6-\U0001f1ff]{2}")
 _EMOJI_PART = re.compile("[\u200d\U0001f3fb-\U0001f3ff\U000e0020-\U000e007f]")
+_RESERVED = re.compile("^机器人|机器人阿|^已注销|已注销玩家")  # how bots and closed accounts are shown
+_LOOK_ALIKES = str.maketrans("機噐入亻註銷己巳", "机器人人注销已已")
 
 
 def clean(text: str) -> str:
@@ -27,6 +30,11 @@ def clean(text: str) -> str:
     if any(sum(map(_is_mark, sign)) > _MAX_MARKS for sign in signs(nickname)):
         raise _refusal("昵称里叠加的符号太多了，请换一个。")
     return nickname
+
+
+def is_reserved(nickname: str) -> bool:
+    """Whether it would pass for a bot's or a closed account's, however it is padded or spelt."""
+    return bool(_RESERVED.search(letters_of(nickname).translate(_LOOK_ALIKES)))
 
 
 def signs(text: str) -> list[str]:

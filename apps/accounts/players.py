@@ -51,4 +51,6 @@ def _chosen(nickname: str) -> str:
     nickname = nicknames.clean(nickname)
     if has_refused_word(nickname):
         raise Refusal("bad_nickname", "昵称里有不能用的词，请换一个。", 400)
+    if nicknames.is_reserved(nickname):
+        raise Refusal("bad_nickname", "这个昵称会被当成机器人或已注销的账号，请换一个。", 400)
     return nickname

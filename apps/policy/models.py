@@ -129,14 +129,15 @@ class Terms(models.Model):
 
 
 class Acceptance(models.Model):
-    player = models.OneToOneField(
-        settings.AUTH_USER_MODEL, models.CASCADE, primary_key=True, related_name="acceptance"
+    player = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.CASCADE, related_name="acceptances", db_index=False
     )
     terms = models.ForeignKey(Terms, models.PROTECT, related_name="+")
     at = models.DateTimeField(auto_now_add=True)
 
     class Meta:
         default_permissions = []
+        constraints = [models.UniqueConstraint(fields=["player", "terms"], name="one_acceptance_a_version")]
 
     def __str__(self) -> str:
         return f"第 {self.terms_id} 版，{timezone.localtime(self.at):%Y-%m-%d %H:%M:%S}"

@@ -8,15 +8,15 @@ _BLANK_LETTERS = "\u115f\u1160"
 
 
 def has_refused_word(text: str) -> bool:
-    letters = _letters(text)
+    letters = letters_of(text)
     for word in map(str.strip, site_details().refused_words.splitlines()):
-        wanted = _letters(word)
+        wanted = letters_of(word)
         if word and (wanted in letters if wanted else word in text):  # an emoji has no letters
             return True
     return False
 
 
-def _letters(text: str) -> str:
+def letters_of(text: str) -> str:
     """What is left without case, width, accents, and the spaces and signs that can pad a word."""
     plain = unicodedata.normalize("NFKD", text).casefold()
     return "".join(char for char in plain if char.isalnum() and char not in _BLANK_LETTERS)

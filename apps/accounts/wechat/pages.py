@@ -14,17 +14,16 @@ from django.views.decorators.http import require_GET, require_safe
 from apps.accounts import bans
 from apps.accounts.access import local_path
 from apps.accounts.models import Player
-from apps.accounts.wechat import client, linking
+from apps.accounts.wechat import arrivals, client, linking, merge_question
 from apps.accounts.wechat.browser import OPENID, site_address
 from apps.common.addresses import client_address
-from apps.common.limits import Limit, TooMany
+from apps.common.limits import Limit
 from apps.common.outbound import CallFailed
 from apps.common.refusal import Refusal
 
 logger = logging.getLogger(__name__)
 
 STARTS = Limit("wechat:starts", 600, 3600, "这个网络登录微信太频繁了")
-_USES_OF_A_STATE = Limit("wechat:state", 1, 2 * 3600)
 _STATE_SECONDS = 3600
 _TRIPS = "wechat_trips"  # in the session, by state: the latest few, for a player with several tabs
 
@@ -39,6 +38,7 @@ def start(request: HttpRequest, scope: str) -> HttpResponse:
     trip = {
         "scope": scope,
         "next": local_path(request.GET.get("next")),
+        "ask": _asks_before_merging(request),
         "until": time.time() + _STATE_SECONDS,
     }
     request.session[_TRIPS] = dict([*request.session.get(_TRIPS, {}).items(), (state, trip)][-5:])
@@ -48,20 +48,20 @@ def start(request: HttpRequest, scope: str) -> HttpResponse:
 @require_GET
 def callback(request: HttpRequest) -> HttpResponse:
     """Back, a reload and somebody else's link sign nobody in, and are no error either."""
-    state, code = request.GET.get("state", ""), request.GET.get("code", "")
-    trips = request.session.get(_TRIPS, {})
-    if state not in trips or not settings.WECHAT.signs_in:
+    if not settings.WECHAT.signs_in:
         return redirect("/")
-    trip = trips[state]
-    if not _is_first_use(state, trip):
-        return redirect(trip["next"])
-    try:
-        _arrive(request, code, trip["scope"])
-    except Refusal as refusal:
-        context = {"refusal": refusal, "next": trip["next"], "signing_in": trip["scope"] == client.PROFILE}
+    state, trips = request.GET.get("state", ""), request.session.get(_TRIPS, {})
+    trip = trips.get(state)
+    if trip and time.time() < trip["until"] and arrivals.claim(request, state, trip):
+        outcome = _outcome_of(request, trip)
+        request.session[_TRIPS] = trips  # a change of account empties the session
+        arrivals.conclude(request, state, outcome)
+    else:
+        outcome = arrivals.follow(request) or trip or {"next": "/"}
+    if "refusal" in outcome:
+        context = outcome | {"signing_in": outcome["scope"] == client.PROFILE}
         return render(request, "accounts/wechat_refused.html", context)
-    request.session[_TRIPS] = trips  # a change of account empties the session
-    return redirect(trip["next"])
+    return redirect(outcome["next"])
 
 
 @require_safe
@@ -71,16 +71,28 @@ def domain_verification(request: HttpRequest, token: str) -> HttpResponse:
     return HttpResponse(token, "text/plain")
 
 
-def _is_first_use(state: str, trip: dict[str, Any]) -> bool:
-    """Counted outside the session, because two requests at once each get their own copy of that."""
+def _asks_before_merging(request: HttpRequest) -> bool:
+    """Our links say so, and a browser is asked whatever link it followed. A program need not be."""
+    return request.GET.get("ask") == "1" or "text/html" in request.headers.get("Accept", "")
+
+
+def _outcome_of(request: HttpRequest, trip: dict[str, Any]) -> dict[str, Any]:
+    """The trip, with a refusal or another destination if it came to that."""
     try:
-        _USES_OF_A_STATE.spend(state)
-    except TooMany:
-        return False
-    return bool(time.time() < trip["until"])
+        profile = _profile(request, request.GET.get("code", ""), trip["scope"])
+        if trip["scope"] == client.PROFILE:
+            current = request.user if isinstance(request.user, Player) else None
+            auth.login(request, linking.account_for(profile, current, may_merge=not trip.get("ask")))
+    except Refusal as refusal:
+        return arrivals.refused(trip, refusal)
+    except linking.WouldMerge:
+        merge_question.put(request, profile, trip["next"])
+        trip = trip | {"next": merge_question.PATH}
+    request.session[OPENID] = profile.openid
+    return trip
 
 
-def _arrive(request: HttpRequest, code: str, scope: str) -> None:
+def _profile(request: HttpRequest, code: str, scope: str) -> client.Profile:
     bans.refuse_banned_session(request.session)
     if not code:
         raise Refusal("wechat_again", "你没有同意微信的授权。")
@@ -88,12 +100,9 @@ def _arrive(request: HttpRequest, code: str, scope: str) -> None:
         profile = client.fetch_profile(code, scope)
     except CallFailed as failure:
         logger.warning("WeChat did not confirm a sign-in: %s", failure)
-        raise Refusal("wechat_again", "微信暂时没有回应，请再试一次。") from None
+        raise arrivals.no_answer() from None
     if profile is None:
         raise Refusal(
             "wechat_again", "微信现在只是在预览这一页。请点屏幕下方的“使用完整服务”，或者再试一次。"
         )
-    if scope == client.PROFILE:
-        current = request.user if isinstance(request.user, Player) else None
-        auth.login(request, linking.account_for(profile, current))
-    request.session[OPENID] = profile.openid
+    return profile

@@ -67,7 +67,7 @@ class PlayerAdmin(ReadOnlyAdmin):
 
     @admin.display(description="同意的协议")
     def accepted(self, player: Player) -> str:
-        return str(getattr(player, "acceptance", "没有记录"))
+        return "；".join(map(str, player.acceptances.order_by("at"))) or "没有记录"
 
     @admin.display(description="状态")
     def standing(self, player: Player) -> str:

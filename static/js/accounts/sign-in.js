@@ -16,9 +16,12 @@ export function offerSignIn(signedIn) {
   const form = find("#sign-in");
   const input = /** @type {HTMLInputElement} */ (find("[name=nickname]", form));
   find("#suggest").addEventListener("click", () => (input.value = anyOf(SURNAMES) + anyOf(TITLES)));
+  const formId = String(Math.random());
   onSubmit(form, async ({ nickname }) => {
     // With `resume`, a form left open in an old tab cannot replace the guest who has signed in since.
-    await post("auth/guest", { nickname, resume: true, token: false, terms: Number(form.dataset.terms) });
+    // With `form_id`, this one can still correct the nickname when what followed signing in was refused.
+    const terms = Number(form.dataset.terms);
+    await post("auth/guest", { nickname, resume: true, form_id: formId, token: false, terms });
     await signedIn();
   });
 }

@@ -1,0 +1,15 @@
+/** Puts a new version of the terms to the player. Put off, it comes again with the next page that has it. */
+
+import { onSubmit } from "../common/acting.js";
+import { post } from "../common/api.js";
+import { find } from "../common/dom.js";
+import { openSheet } from "../common/sheet.js";
+
+const template = /** @type {HTMLTemplateElement} */ (find("#new-terms"));
+const sheet = openSheet({ title: "协议更新了", content: template.content.cloneNode(true) });
+const form = find("form", sheet.element);
+find("[type=button]", form).addEventListener("click", sheet.close);
+onSubmit(form, async () => {
+  await post("auth/terms", { terms: Number(template.dataset.terms) });
+  sheet.close();
+});
