@@ -7,6 +7,7 @@ from django.utils import timezone
 
 from apps.accounts import credentials
 from apps.accounts.models import Player
+from apps.accounts.signals import player_cut_off
 from apps.common.refusal import Refusal
 
 _FIELDS = ["is_active", "banned_at", "ban_reason"]
@@ -16,6 +17,7 @@ _FIELDS = ["is_active", "banned_at", "ban_reason"]
 def ban(player: Player, reason: str) -> None:
     player.is_active, player.banned_at, player.ban_reason = False, timezone.now(), reason[:200]
     player.save(update_fields=_FIELDS)
+    player_cut_off.send(Player, player=player, reason="你的账号已被封禁")
     credentials.close_sockets(player)
 
 

@@ -13,6 +13,7 @@ from django.utils import timezone
 
 from apps.accounts import credentials
 from apps.accounts.models import Browser, Player, Revocation
+from apps.accounts.signals import player_cut_off
 from apps.common.refusal import Refusal
 
 OPERATOR_SESSION_SECONDS = 12 * 3600  # it can move money, and has a password to come back with
@@ -51,6 +52,13 @@ def all_of(player: Player, current: Collection[str] = ()) -> list[SignIn]:
 def end(player: Player, credential: str) -> None:
     if not _end(player, {credential}):
         raise Refusal("no_such_sign_in", "这个登录已经退出了。", 404)
+
+
+@transaction.atomic
+def force_out(player: Player) -> int:
+    """`end_all` against the player's will, so that it must cost them nothing at a table."""
+    player_cut_off.send(Player, player=player, reason="客服让你的账号退出了登录")
+    return end_all(player)
 
 
 def end_all(player: Player, keep: Collection[str] = ()) -> int:

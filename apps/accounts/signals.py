@@ -6,5 +6,6 @@ player_created = Signal()  # player
 wechat_linked = Signal()  # player
 merge_proposed = Signal()  # source, target: a receiver refuses, or returns its `merging.Outlook`, or None
 players_merging = Signal()  # source, target: what `source` owns is to move to `target`
+player_cut_off = Signal()  # player, reason (a sentence for them): banned, or signed out by an operator
 player_closing = Signal()  # player
 player_exporting = Signal()  # player: a receiver returns its `exporting.Files`

@@ -95,6 +95,8 @@ class _Reader:
                 return "暂停"
             case e.Resumed():
                 return "继续"
+            case e.Unseated():
+                return f"被请离座位，托管打完本局：{event.reason}"
             case e.Closed():
                 return f"房间结束：{_CLOSURES[event.reason]}"
         return None

@@ -16,6 +16,8 @@ class RoomKind(models.TextChoices):
     FRIENDS = "friends", "好友房"
     PRACTICE = "practice", "练习"
     PUBLIC = "public", "公共桌"
+    SPONSORED = "sponsored", "代开房"
+    CLUB = "club", "亲友圈"
 
 
 class Ending(models.TextChoices):

@@ -1,5 +1,7 @@
 """The players' way in, under /api/v1/."""
 
+from typing import cast
+
 from drf_spectacular.utils import extend_schema
 from rest_framework.decorators import api_view
 from rest_framework.request import Request
@@ -8,7 +10,7 @@ from rest_framework.response import Response
 from apps.accounts.access import player_of
 from apps.common.addresses import client_address
 from apps.common.api import validated
-from apps.lobby import advice, friends, matchmaking
+from apps.lobby import advice, friends, matchmaking, rematch, sponsoring
 from apps.lobby import serializers as shapes
 from apps.lobby.finding import require_room
 from apps.rooms.models import Room, TableKind
@@ -38,11 +40,17 @@ def me(request: Request) -> Response:
     )
 
 
-@extend_schema(request=shapes.NewRoomSerializer, responses=shapes.PlaceSerializer)
-@api_view(["POST"])
+@extend_schema(methods=["GET"], responses=shapes.OwnRoomSerializer(many=True))
+@extend_schema(methods=["POST"], request=shapes.NewRoomSerializer, responses=shapes.PlaceSerializer)
+@api_view(["GET", "POST"])
 def create_room(request: Request) -> Response:
+    owner = player_of(request).pk
+    if request.method == "GET":
+        return Response(shapes.OwnRoomSerializer(sponsoring.open_rooms_of(owner), many=True).data)
     form = validated(shapes.NewRoomSerializer, request)
-    return _place(request, friends.create_room(_arrival(request), **form))
+    if not form.pop("sit"):
+        return Response({"code": sponsoring.open_for_others(owner, **form).setup.code})
+    return _place(request, friends.create_room(_arrival(request, form.pop("cards")), **form))
 
 
 @extend_schema(request=shapes.PracticeSerializer, responses=shapes.PlaceSerializer)
@@ -52,10 +60,10 @@ def practice(request: Request) -> Response:
     return _place(request, friends.start_practice(_arrival(request), **form))
 
 
-@extend_schema(request=None, responses=shapes.PlaceSerializer)
+@extend_schema(request=shapes.PriceSerializer, responses=shapes.PlaceSerializer)
 @api_view(["POST"])
 def join_room(request: Request, code: str) -> Response:
-    return _place(request, friends.join(_room(request, code), _arrival(request)))
+    return _place(request, friends.join(_room(request, code), _arrival(request, _price_shown(request))))
 
 
 @extend_schema(request=None, responses={204: None})
@@ -65,10 +73,21 @@ def leave_room(request: Request, code: str) -> Response:
     return Response(status=204)
 
 
-@extend_schema(request=None, responses=shapes.PlaceSerializer)
-@api_view(["POST"])
+@extend_schema(methods=["GET"], responses=shapes.RematchSerializer)
+@extend_schema(methods=["POST"], request=shapes.PriceSerializer, responses=shapes.PlaceSerializer)
+@api_view(["GET", "POST"])
 def play_again(request: Request, code: str) -> Response:
-    return _place(request, friends.play_again(_room(request, code), _arrival(request)))
+    room = _room(request, code)
+    if request.method == "GET":
+        return Response(shapes.RematchSerializer(rematch.offer(room, player_of(request).pk)).data)
+    return _place(request, rematch.play_again(room, _arrival(request, _price_shown(request))))
+
+
+@extend_schema(request=None, responses=shapes.RematchSerializer)
+@api_view(["POST"])
+def want_another(request: Request, code: str) -> Response:
+    offer = rematch.want_another(_room(request, code), player_of(request).pk)
+    return Response(shapes.RematchSerializer(offer).data)
 
 
 @extend_schema(responses=shapes.AdviceSerializer)
@@ -94,8 +113,14 @@ def _room(request: Request, code: str) -> Room:
     return require_room(code, player_of(request).pk, client_address(request))
 
 
-def _arrival(request: Request) -> Sit:
-    return seating.arrival(player_of(request), client_address(request))
+def _price_shown(request: Request) -> int | None:
+    if not request.content_type.startswith("application/json"):  # these routes need no body
+        return None
+    return cast(int | None, validated(shapes.PriceSerializer, request)["cards"])
+
+
+def _arrival(request: Request, cards: int | None = None) -> Sit:
+    return seating.arrival(player_of(request), client_address(request), cards)
 
 
 def _place(request: Request, table: Table) -> Response:

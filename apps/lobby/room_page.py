@@ -21,7 +21,7 @@ def room_page(request: HttpRequest, code: str) -> HttpResponse:
     table = room and log.load(room.pk)
     if table and player_id and table.seat_of(player_id) is not None:
         return table_page(request, table)
-    invitation = _invitation(table, player_id) if table and table.setup.kind == "friends" else None
+    invitation = _invitation(table, player_id) if table and table.format.by_invitation else None
     context = {"code": code, "room": invitation}
     return render(request, "lobby/invitation.html", context, status=200 if invitation else 404)
 

@@ -1,8 +1,13 @@
 """The shapes of the lobby's requests and replies."""
 
+from typing import Any
+
+from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
 from apps.bots.choice import LEVELS
+from apps.lobby.rematch import Offer
+from apps.policy.words import fit_to_show
 from apps.rooms.blocks import MATCH_LENGTHS
 from apps.rooms.models import Room, TableKind, game_choices
 from apps.rules.catalog import GAMES
@@ -23,10 +28,65 @@ class GameSerializer(serializers.Serializer[None]):
     options = serializers.DictField(default=dict)
 
 
-class NewRoomSerializer(GameSerializer):
+class PriceSerializer(serializers.Serializer[None]):
+    cards = serializers.IntegerField(
+        min_value=0, default=None, allow_null=True, help_text="The price shown. A higher one is refused."
+    )
+
+
+class NewRoomSerializer(GameSerializer, PriceSerializer):
     hands = serializers.ChoiceField(MATCH_LENGTHS, default=MATCH_LENGTHS[0])
     payer = serializers.ChoiceField(Room.Payer.values, default=Room.Payer.OWNER.value)
     pace = serializers.ChoiceField(Room.Pace.values, default=Room.Pace.NORMAL.value)
+    sit = serializers.BooleanField(default=True, help_text="False opens the room for others.")
+    watchers = serializers.BooleanField(default=True)
+
+
+class SitterSerializer(serializers.Serializer[None]):
+    id = serializers.IntegerField()
+    nickname = serializers.CharField()
+
+
+class OwnRoomSerializer(serializers.ModelSerializer[Room]):
+    players = serializers.SerializerMethodField()
+
+    class Meta:
+        model = Room
+        fields = ["code", "kind", "game", "hands", "options", "payer", "pace", "created_at", "players"]
+
+    @extend_schema_field(SitterSerializer(many=True))
+    def get_players(self, room: Any) -> list[dict[str, Any]]:
+        return [{"id": sitter.pk, "nickname": sitter.player.nickname} for sitter in room.sitters]
+
+
+class RematchSerializer(serializers.Serializer[Offer]):
+    cards = serializers.IntegerField(help_text="What asking for another match costs me now.")
+    opened = serializers.BooleanField()
+    treat = serializers.BooleanField(help_text="Whether I would be paying for the others too.")
+    owner = SitterSerializer(allow_null=True)
+    eager = SitterSerializer(many=True)
+
+
+class DissolveSerializer(serializers.Serializer[None]):
+    reason = serializers.CharField(max_length=40, default="", allow_blank=True)
+
+    def validate_reason(self, reason: str) -> str:
+        return fit_to_show(reason, "理由")
+
+
+class RemoveSerializer(serializers.Serializer[None]):
+    seat = serializers.IntegerField()
+    id = serializers.IntegerField(default=None, allow_null=True, help_text="Whom I saw in that seat.")
+    bar = serializers.BooleanField(default=True, help_text="Keep them out until they are let in again.")
+
+
+class ReadmitSerializer(serializers.Serializer[None]):
+    id = serializers.IntegerField()
+
+
+class BotSerializer(PriceSerializer):
+    seat = serializers.IntegerField(default=None, allow_null=True)
+    level = serializers.ChoiceField(list(LEVELS), default="normal")
 
 
 class PracticeSerializer(GameSerializer):
@@ -35,7 +95,7 @@ class PracticeSerializer(GameSerializer):
 
 class PlaceSerializer(serializers.Serializer[None]):
     code = serializers.CharField()
-    seat = serializers.IntegerField()
+    seat = serializers.IntegerField(required=False, help_text="Absent for a room opened for others.")
 
 
 class AdviceSerializer(serializers.Serializer[None]):

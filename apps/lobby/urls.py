@@ -1,8 +1,8 @@
 from django.urls import path, re_path
 
 from apps.lobby import api as routes
+from apps.lobby import managing_api, room_page, rules_page, support_pages, table_page
 from apps.lobby import pages as views
-from apps.lobby import room_page, rules_page, support_pages, table_page
 
 api = [
     path("me", routes.me),
@@ -10,6 +10,11 @@ api = [
     path("rooms/<str:code>/join", routes.join_room),
     path("rooms/<str:code>/leave", routes.leave_room),
     path("rooms/<str:code>/again", routes.play_again),
+    path("rooms/<str:code>/want-again", routes.want_another),
+    path("rooms/<str:code>/dissolve", managing_api.dissolve),
+    path("rooms/<str:code>/remove", managing_api.remove),
+    path("rooms/<str:code>/readmit", managing_api.readmit),
+    path("rooms/<str:code>/bots", managing_api.add_bot),
     path("rooms/<str:code>/advice", routes.advise),
     path("practice", routes.practice),
     path("lobby", routes.public_tables),

@@ -67,6 +67,8 @@ class Room(models.Model):
         FRIENDS = "friends", "好友房"
         PRACTICE = "practice", "练习"
         PUBLIC = "public", "公共场"
+        SPONSORED = "sponsored", "代开房"
+        CLUB = "club", "亲友圈"
 
     class Payer(models.TextChoices):
         OWNER = "owner", "房主支付"
@@ -91,12 +93,16 @@ class Room(models.Model):
     rematch = models.ForeignKey(
         "self", models.SET_NULL, null=True, blank=True, related_name="+", verbose_name="再来一场的房间"
     )
+    eager = models.JSONField("想再来一场的玩家", default=list, db_default=[], editable=False)
     created_at = models.DateTimeField("开房时间", auto_now_add=True)
     closed_at = models.DateTimeField("结束时间", null=True, blank=True)
 
     class Meta:
         verbose_name = verbose_name_plural = "房间"
-        indexes = [models.Index(fields=["code", "-id"], name="room_by_code")]
+        indexes = [
+            models.Index(fields=["code", "-id"], name="room_by_code"),
+            models.Index(fields=["owner"], condition=models.Q(closed_at=None), name="open_rooms_by_owner"),
+        ]
         constraints = [
             models.UniqueConstraint(
                 fields=["code"], condition=models.Q(closed_at__isnull=True), name="one_open_room_per_code"

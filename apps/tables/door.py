@@ -9,9 +9,9 @@ from functools import partial
 from django.db import transaction
 
 from apps.accounts import merging
-from apps.tables import announce, effects, log, milestones, world
+from apps.tables import announce, effects, log, milestones, signals, world
 from apps.tables.core.change import Change
-from apps.tables.core.commands import Command, Open, Sit
+from apps.tables.core.commands import Command, Manage, Open, Sit
 from apps.tables.core.decide import decide
 from apps.tables.core.state import Table
 
@@ -19,14 +19,21 @@ from apps.tables.core.state import Table
 def submit(room_id: int, command: Command, known: Table | None = None) -> Table:
     """Carry out a command and return the table after it; raises Refusal. `known` saves loading the table."""
     with transaction.atomic():
-        if isinstance(arrival := command.first if isinstance(command, Open) else command, Sit):
+        arrival = command.first if isinstance(command, Open) else command
+        if isinstance(arrival, Sit):
             merging.hold_active(arrival.person.id)  # or the account could close or merge as it sits down
         seq = log.lock(room_id)
         known = known or (announce.local.cached(room_id) if announce.local else None)
         table = known if known and known.seq == seq else log.load(room_id)
+        if isinstance(arrival, Sit) and not table.closed and table.seat_of(arrival.person.id) is None:
+            signals.ask(table, arrival.person.id, "sit")
+        elif isinstance(command, Manage):
+            signals.ask(table, command.player, "manage")
         change = decide(table, command, world.context_for(table))
         if change.events and not _store(change):
             raise AssertionError(f"table {room_id} moved while it was locked")
+        if change.events and isinstance(command, Manage):
+            signals.order_obeyed.send(Table, table=table, command=command)
         return change.table
 
 
@@ -40,8 +47,10 @@ def submit_decided(command: Command, change: Change) -> Table:
 
 
 def needs_books(change: Change) -> bool:
-    """Outside a hand, a public table's decisions depend on its terms and balances, which no cache has."""
-    return change.before.public and not (change.before.play and change.table.play)
+    """Whether it depends on what no cache has: a public table's terms and balances, or past maintenance."""
+    if change.before.play and change.table.play:
+        return False
+    return change.before.public or change.table.closed == "idle"
 
 
 def _store(change: Change) -> bool:

@@ -9,6 +9,7 @@ from apps.common.refusal import Refusal
 from apps.history.recording import FinishedHand, Participant, record_hand
 from apps.rooms.models import Room
 from apps.rules.records import write_record
+from apps.tables import notices, signals
 from apps.tables.core import events as e
 from apps.tables.core.change import Change
 from apps.tables.core.state import Result, Table
@@ -23,7 +24,11 @@ _WITH_EFFECTS = frozenset({e.Sat, e.Stood, e.HandEnded, e.Closed, *_CARD_EVENTS}
 
 
 def any_in(change: Change) -> bool:
-    return not _WITH_EFFECTS.isdisjoint(map(type, change.events))
+    return _begins_match(change) or not _WITH_EFFECTS.isdisjoint(map(type, change.events))
+
+
+def _begins_match(change: Change) -> bool:
+    return not change.before.deals and change.table.started
 
 
 def perform(change: Change) -> None:
@@ -40,6 +45,23 @@ def perform(change: Change) -> None:
             _settle(table, event.result, change.now)
         else:
             _keep_seats(table, event, change.now)
+    notices.leave_for_the_absent(change)
+    _signal(change)
+
+
+def _signal(change: Change) -> None:
+    """Last, so that receivers take their locks after the wallets'."""
+    at = _moment(change.now)
+    for table, event in zip(change.stages, change.events, strict=True):
+        match event:
+            case e.BlockSpent():
+                signals.cards_spent.send(Table, table=table, cards=event.cards, at=at)
+            case e.HandEnded():
+                signals.hand_ended.send(Table, table=table, result=event.result, at=at)
+    if any_in(change):
+        signals.company_changed.send(Table, table=change.table, at=at)
+    if change.table.closed:
+        signals.room_closed.send(Table, table=change.table, at=at)
 
 
 def _transfers_in(event: e.Event) -> int:

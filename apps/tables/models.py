@@ -63,6 +63,30 @@ class Flight(models.Model):
         return f"player {self.pk} fled at {self.at}"
 
 
+class Notice(models.Model):
+    """What happened to a player's seat while they were offline, until they have read it."""
+
+    player = models.OneToOneField(
+        settings.AUTH_USER_MODEL, models.CASCADE, primary_key=True, related_name="+", db_constraint=False
+    )  # unchecked, so that closing a table waits for nobody's account
+    room = models.ForeignKey(Room, models.CASCADE, related_name="+", db_index=False)
+    text = models.TextField()
+    has_result = models.BooleanField()
+
+    def __str__(self) -> str:
+        return f"notice for player {self.pk}"
+
+
+class Halt(models.Model):
+    """A span of maintenance, which a waiting match is given back."""
+
+    began = models.BigIntegerField()
+    ended = models.BigIntegerField(null=True)
+
+    def __str__(self) -> str:
+        return f"maintenance from {self.began}"
+
+
 class Lease(models.Model):
     """When a server process was last known to be up."""
 

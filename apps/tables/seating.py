@@ -11,18 +11,22 @@ from apps.common.refusal import Refusal
 from apps.policy.current import policy
 from apps.rooms.codes import save_with_code
 from apps.rooms.models import Room
-from apps.tables import door, world
+from apps.tables import door, log, world
 from apps.tables.core.commands import Open, Sit
-from apps.tables.core.state import Kind, Person, Setup, Table, Terms, new_table
+from apps.tables.core.formats import UNSTATED, Format
+from apps.tables.core.state import Person, Setup, Table, Terms, new_table
 from apps.tables.models import Head
 from apps.wallet.balances import balances_of
-
-_KINDS: dict[str, Kind] = {"friends": "friends", "practice": "practice", "public": "public"}
 
 
 def room_code_of(player_id: int) -> str | None:
     seated = "SELECT code FROM tables_sitter JOIN rooms_room ON id = room_id WHERE player_id = %s"
     return next((code for (code,) in sql.rows(seated, player_id)), None)
+
+
+def sponsors_a_room(player_id: int) -> bool:
+    owned = Room.objects.filter(owner=player_id, closed_at=None).values_list("pk", flat=True)
+    return any(log.load(room_id).sponsor for room_id in owned)
 
 
 def require_unseated(player_id: int) -> None:
@@ -31,15 +35,16 @@ def require_unseated(player_id: int) -> None:
         raise Refusal("already_in_room", f"你还在房间 {code} 里，请先回去或者退出")
 
 
-def arrival(player: Player, address: str) -> Sit:
+def arrival(player: Player, address: str, cards: int | None = None) -> Sit:
+    """`cards` is the price that the player was shown."""
     balances = balances_of(player.pk)
     network = salted_hmac("seat network", address).hexdigest()[:12]
     person = Person(player.pk, player.nickname, player.picture, network=network)
-    return Sit(person, balances.points, balances.coins)
+    return Sit(person, balances.points, balances.coins, cards)
 
 
 @transaction.atomic
-def open_table(room: Room, first: Sit | None, bots: Sequence[str] = ()) -> Table:
+def open_table(room: Room, first: Sit | None, bots: Sequence[str] = (), format: Format = UNSTATED) -> Table:
     """Save a new room under a fresh code, with its table, its first player and its cards reserved."""
     _require_room_to_spare()
     save_with_code(room)
@@ -47,7 +52,7 @@ def open_table(room: Room, first: Sit | None, bots: Sequence[str] = ()) -> Table
     setup = Setup(
         room_id=room.pk,
         code=room.code,
-        kind=_KINDS[room.kind],
+        kind=str(room.kind),
         game=room.game,
         hands=room.hands,
         slow=room.pace == Room.Pace.SLOW,
@@ -55,6 +60,7 @@ def open_table(room: Room, first: Sit | None, bots: Sequence[str] = ()) -> Table
         split=room.payer == Room.Payer.SPLIT,
         cards_per_block=room.cards_per_block,
         kind_id=room.table_kind_id,
+        format=format,
     )
     kind = room.table_kind
     terms = world.terms_of(kind, room.game) if kind else Terms(str(room.get_kind_display()), room.options)

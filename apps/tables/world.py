@@ -4,6 +4,7 @@ import secrets
 import time
 
 import msgspec
+from django.db.models import Q
 
 from apps.policy.current import policy
 from apps.rooms.models import TableKind
@@ -11,6 +12,7 @@ from apps.rules.catalog import GAMES
 from apps.rules.options import as_stored
 from apps.tables.core.change import Context, Settings
 from apps.tables.core.state import Table, Terms
+from apps.tables.models import Halt
 from apps.wallet.balances import lock_coins
 from apps.wallet.settlement import bot_loss_today
 
@@ -32,10 +34,18 @@ def current_settings() -> Settings:
 def context_for(table: Table) -> Context:
     """Call it inside the transaction: at a public table it locks the players' balances."""
     if table.setup.kind_id is None or table.closed:
-        return Context(now_ms(), current_settings(), new_seed)
+        now = now_ms()
+        return Context(now, current_settings(), new_seed, halts=_halts(table, now))
     terms = terms_of(TableKind.objects.get(pk=table.setup.kind_id), table.setup.game)
     coins = lock_coins(seat.person.id for seat in table.humans.values())
     return Context(now_ms(), current_settings(), new_seed, terms, coins)
+
+
+def _halts(table: Table, now: int) -> tuple[tuple[int, int], ...]:
+    if table.closing is None or table.closing.due > now:
+        return ()
+    spans = Halt.objects.filter(Q(ended=None) | Q(ended__gt=table.closing.since)).order_by("began")
+    return tuple((span.began, span.ended or now) for span in spans)
 
 
 def terms_of(kind: TableKind, game_id: str) -> Terms:

@@ -29,6 +29,8 @@ OWNERS = """
     /api/v1/hands/<hand_id>/record /api/v1/hands/<hand_id>/replay /api/v1/hands/<hand_id>/share
     /api/v1/hands/<hand_id>/review
     /api/v1/rooms/<code>/leave /api/v1/rooms/<code>/again /api/v1/rooms/<code>/advice
+    /api/v1/rooms/<code>/want-again /api/v1/rooms/<code>/dissolve /api/v1/rooms/<code>/remove
+    /api/v1/rooms/<code>/readmit /api/v1/rooms/<code>/bots
 """
 
 # Any operator. Every other route under /admin/ must ask for a permission.

@@ -1,3 +1,5 @@
+import pytest
+
 from apps.tables.core import commands as c
 from tests.tables.paper import Paper
 from tests.tables.refusals import refused
@@ -8,13 +10,12 @@ def agree(paper, *players):
         paper.do(c.CastVote(True, player=player))
 
 
-def test_during_a_hand_dissolving_needs_every_connected_person_and_scores_nothing():
+def test_during_a_hand_dissolving_passes_once_all_agree_and_scores_nothing():
     paper = Paper().start().play_to("play")
-    paper.disconnect(4)
     paper.do(c.Propose("dissolve", player=2))
     agree(paper, 1)
     assert paper.state(3)["vote"] == {"motion": "dissolve", "by": 1, "agreed": [0, 1], "remaining_ms": 60_000}
-    agree(paper, 3)
+    agree(paper, 3, 4)
     state = paper.state(1)
     assert (state["closed"]["code"], state["result"]["scores"], state["room"]["played"]) == (
         "dissolved",
@@ -48,6 +49,70 @@ def test_one_refusal_ends_the_vote():
         agree(paper, 1)
     paper.wait(60)
     assert not paper.table.closed
+
+
+def test_a_match_is_not_dissolved_while_the_others_reload():
+    paper = Paper().start().play_to("play")
+    paper.do(c.Propose("dissolve", player=2))
+    for player in (1, 3, 4):
+        paper.disconnect(player)
+    paper.wait(20)
+    paper.connect(1)
+    paper.wait(60)
+    assert (paper.table.vote, paper.table.closed) == (None, None)
+
+
+def test_at_the_end_of_the_minute_an_offline_seats_silence_is_a_yes():
+    paper = Paper().start().play_to("play")
+    paper.disconnect(4)
+    paper.do(c.Propose("dissolve", player=2))
+    agree(paper, 1, 3)
+    paper.wait(59)
+    assert not paper.table.closed
+    paper.wait(1)
+    assert paper.table.closed == "dissolved"
+
+
+def test_a_room_is_not_dissolved_at_once_while_its_owner_is_away_posting_the_link():
+    paper = Paper(people=2)
+    paper.disconnect(1)
+    paper.do(c.Propose("dissolve", player=2))
+    assert not paper.table.closed
+
+
+@pytest.mark.parametrize(
+    "fail",
+    [
+        lambda paper: paper.do(c.CastVote(False, player=4)),
+        lambda paper: paper.do(c.CastVote(False, player=2)),
+        lambda paper: paper.wait(60),
+    ],
+    ids=["refused", "withdrawn", "ignored"],
+)
+def test_the_caller_of_a_failed_vote_waits_a_minute_and_the_others_need_not(fail):
+    paper = Paper(slow=True).start().play_to("play")
+    paper.do(c.Propose("dissolve", player=2))
+    fail(paper)
+    paper.do(c.Propose("dissolve", player=3))
+    paper.do(c.CastVote(False, player=1))
+    paper.wait(59)
+    with refused("vote_too_soon"):
+        paper.do(c.Propose("dissolve", player=2))
+    paper.wait(1)
+    assert paper.do(c.Propose("dissolve", player=2)).events
+
+
+def test_a_newcomer_cannot_call_for_dissolving_until_dealt_in_however_often_they_come():
+    paper = Paper().start()
+    paper.flee(3)
+    paper.do(c.Remove(2, player=1))
+    for _ in range(2):
+        paper.sit(5)
+        with refused("not_dealt_in"):
+            paper.do(c.Propose("dissolve", player=5))
+        paper.do(c.Leave(player=5))
+    paper.sit(5)
+    assert paper.start().do(c.Propose("dissolve", player=5)).events
 
 
 def test_strangers_do_not_vote():

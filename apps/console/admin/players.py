@@ -103,7 +103,9 @@ class PlayerAdmin(ReadOnlyAdmin):
 
     @action(description="封禁", icon="block", permissions=["ban"])  # type: ignore[untyped-decorator]
     def ban(self, request: HttpRequest, object_id: str) -> HttpResponse:
-        hint = "封禁后，玩家立即掉线，不能再登录；正在打的牌局按断线处理。余额保留，随时可以解封。"
+        hint = (
+            "封禁后，玩家立即掉线，不能再登录；正在打的这一局由托管打完，不算逃跑。余额保留，随时可以解封。"
+        )
         return self._set_ban(request, object_id, "封禁", hint, banned=True)
 
     @action(description="解封", icon="lock_open", permissions=["unban"])  # type: ignore[untyped-decorator]
@@ -114,12 +116,12 @@ class PlayerAdmin(ReadOnlyAdmin):
     def sign_out(self, request: HttpRequest, object_id: str) -> HttpResponse:
         player, form = self.object_or_404(request, object_id), ReasonForm(request.POST or None)
         if not form.is_valid():
-            hint = "玩家在所有设备上立即退出，访问令牌也会失效。"
+            hint = "玩家在所有设备上立即退出，访问令牌也会失效。正在打的这一局由托管打完，不算逃跑。"
             if merging.is_guest(player):
                 hint += "这位玩家没有密码，也没有绑定微信，退出以后自己回不来。"
             return self.ask(request, player, "强制退出", hint, form)
         with transaction.atomic():
-            ended, reason = sign_ins.end_all(player), form.cleaned_data["reason"]
+            ended, reason = sign_ins.force_out(player), form.cleaned_data["reason"]
             record_change(request.user, "强制退出", player, {"登录数": ended}, {"登录数": 0}, reason)
         messages.success(request, f"{player}的 {ended} 处登录都已退出。")
         return _back_to(player)

@@ -36,6 +36,7 @@ class Context(Struct, frozen=True):
     new_seed: Callable[[], str]
     terms: Terms | None = None  # a public table's, as the operator has them now
     coins: Mapping[int, int] = {}  # the players' balances, locked
+    halts: tuple[tuple[int, int], ...] = ()  # spans of maintenance, when the table is due to close as idle
 
 
 class Change:

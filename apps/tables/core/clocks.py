@@ -7,7 +7,7 @@ from operator import attrgetter
 from msgspec import Struct
 
 from apps.bots.choice import choose
-from apps.tables.core import endings, playing, presence, seating, votes, waiting
+from apps.tables.core import endings, hosting, playing, presence, votes, waiting
 from apps.tables.core.change import Change, Settings
 from apps.tables.core.commands import Tick
 from apps.tables.core.state import Play, Table
@@ -35,7 +35,9 @@ def _deadlines(table: Table, settings: Settings) -> Iterator[Deadline]:
     if not table.closed and waiting.waiting_for(table) is None:  # only maintenance has kept it from dealing
         yield Deadline(AFTER_MAINTENANCE, waiting.carry_on)
     if table.closing:
-        yield Deadline(table.closing.due, partial(seating.close, reason="idle"))
+        yield Deadline(table.closing.due, waiting.patience_ends)
+    if table.host_absence and not table.closed:
+        yield Deadline(table.host_absence.due, hosting.pass_powers)
     if table.fill:
         yield Deadline(table.fill.due, waiting.fill_with_bots)
     for number, seat in table.humans.items():

@@ -10,6 +10,7 @@ from apps.tables.core.state import Motion, Person
 
 Entropy: TypeAlias = Annotated[str, Meta(pattern=r"\A[0-9a-f]{0,64}\Z")]
 Span: TypeAlias = tuple[int, int]
+Price: TypeAlias = Annotated[int, Meta(ge=0, le=1_000_000)]  # in room cards, as the player was shown it
 
 
 class Request(Struct, frozen=True, kw_only=True, tag_field="type"):
@@ -48,11 +49,24 @@ class Leave(Request, frozen=True, tag="leave"):
 
 class Remove(Request, frozen=True, tag="remove"):
     seat: int
+    bar: bool = True  # keep them out until the host lets them in again
+    id: int | None = None  # whom the host saw in that seat
+
+
+class Readmit(Request, frozen=True, tag="readmit"):
+    id: int
+
+
+class Pay(Request, frozen=True, tag="pay"):
+    """Take over the price of the rest of the match."""
+
+    cards: Price
 
 
 class AddBot(Request, frozen=True, tag="add_bot"):
     seat: int | None = None
     level: Literal["easy", "normal", "strong"] = "normal"
+    cards: Price | None = None
 
 
 class Propose(Request, frozen=True, tag="propose"):
@@ -72,7 +86,20 @@ class Say(Request, frozen=True, tag="say"):
 
 
 Frame: TypeAlias = (
-    Ready | Contribute | Act | SetAuto | Flee | Leave | Remove | AddBot | Propose | CastVote | Resume | Say
+    Ready
+    | Contribute
+    | Act
+    | SetAuto
+    | Flee
+    | Leave
+    | Remove
+    | Readmit
+    | Pay
+    | AddBot
+    | Propose
+    | CastVote
+    | Resume
+    | Say
 )
 
 
@@ -80,6 +107,7 @@ class Sit(Struct, frozen=True):
     person: Person
     points: int
     coins: int
+    cards: int | None = None  # the price that the player was shown, if any
 
 
 class Open(Struct, frozen=True):
@@ -90,7 +118,26 @@ class Open(Struct, frozen=True):
 
 
 class Dissolve(Struct, frozen=True):
-    """An operator ends the room. A hand in play scores nothing and costs nobody."""
+    """An operator or a manager ends the room. A hand in play scores nothing and costs nobody."""
+
+    reason: str = ""  # which the players read
+
+
+Order: TypeAlias = Remove | Readmit | AddBot | Dissolve
+
+
+class Manage(Struct, frozen=True):
+    """An order from somebody who runs the room from outside. The door asks whether they may."""
+
+    player: int
+    order: Order
+
+
+class Unseat(Struct, frozen=True):
+    """We take a player's seat away, at no cost to them: 托管 first finishes a hand in play."""
+
+    player: int
+    reason: str  # which they read
 
 
 class MachineMove(Struct, frozen=True):
@@ -117,4 +164,4 @@ class Tick(Struct, frozen=True):
     outages: tuple[Span, ...] = ()
 
 
-Command: TypeAlias = Frame | Open | Sit | Dissolve | MachineMove | Presence | Tick
+Command: TypeAlias = Frame | Open | Sit | Dissolve | Manage | Unseat | MachineMove | Presence | Tick

@@ -4,7 +4,18 @@ from collections.abc import Callable
 from typing import Any
 
 from apps.common.refusal import Refusal
-from apps.tables.core import clocks, endings, playing, presence, seating, talk, votes, waiting
+from apps.tables.core import (
+    clocks,
+    endings,
+    funding,
+    hosting,
+    playing,
+    presence,
+    seating,
+    talk,
+    votes,
+    waiting,
+)
 from apps.tables.core import commands as c
 from apps.tables.core.change import Change, Context
 from apps.tables.core.events import CoinsCounted
@@ -14,15 +25,19 @@ _HANDLERS: dict[type, Callable[[Change, Any], None]] = {
     c.Open: seating.open_room,
     c.Sit: seating.sit,
     c.Leave: seating.leave,
-    c.Remove: seating.remove,
-    c.AddBot: seating.add_bot,
+    c.Unseat: seating.unseat,
+    c.Remove: hosting.from_seat,
+    c.Readmit: hosting.from_seat,
+    c.AddBot: hosting.from_seat,
+    c.Manage: hosting.from_outside,
+    c.Pay: funding.take_over,
     c.Ready: waiting.ready,
     c.Contribute: waiting.contribute,
     c.Act: playing.act,
     c.MachineMove: playing.machine_move,
     c.SetAuto: playing.set_auto,
     c.Flee: endings.flee,
-    c.Dissolve: lambda change, _: endings.dissolve(change),
+    c.Dissolve: lambda change, command: endings.dissolve(change, command.reason),
     c.Propose: votes.propose,
     c.CastVote: votes.cast,
     c.Resume: votes.resume,
@@ -36,7 +51,7 @@ def decide(table: Table, command: c.Command, context: Context) -> Change:
     """Raises Refusal. A change without events means that there was nothing to do."""
     change = Change(table, context)
     if table.closed:
-        if isinstance(command, c.Tick | c.Presence):
+        if isinstance(command, c.Tick | c.Presence | c.Unseat):
             return change
         raise Refusal("room_closed", "这个房间已经结束了", 410)
     if context.coins:
@@ -57,6 +72,9 @@ def _count_coins(change: Change) -> None:
 
 
 def _follow_up(change: Change) -> None:
+    if change.table.play is None:
+        seating.stand_the_unseated(change)
     votes.count(change)
     if change.table.play is None and not change.table.closed:
+        hosting.watch_for_absence(change)
         waiting.carry_on(change)

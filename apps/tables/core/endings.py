@@ -20,7 +20,7 @@ class Penalty(Struct, frozen=True):
 def penalty(table: Table, seat: int, settings: Settings) -> Penalty:
     """What fleeing would cost this seat now."""
     assert table.play is not None
-    if table.setup.kind == "practice":
+    if not table.format.fines:
         return Penalty(0, 0)
     points = max(settings.flee_min_points, min(settings.flee_max_points, table.play.hand.at_stake(seat)))
     stake = table.terms.stake
@@ -52,6 +52,8 @@ def played_out(change: Change) -> None:
 def flee(change: Change, command: Flee) -> None:
     seat = change.seat_of(command.player)
     change.play(command.hand_id)
+    if change.table.at(seat).unseated is not None:
+        raise Refusal("unseated", "这一局由托管替你打完，直接关掉页面就可以，不扣分")
     cost = penalty(change.table, seat, change.settings)
     if cost.points > command.points:
         raise Refusal("penalty_higher", f"现在退出要扣 {cost.points} 积分了，请再确认一次")
@@ -77,15 +79,15 @@ def fled(change: Change, seat: int, how: str) -> None:
         coins=charged(cost.coins) if table.terms.stake else (),
         taxes=charged(0) if table.terms.stake else (),
     )
-    if table.setup.kind != "friends" and not change.table.closed:
+    if not table.format.holds_seats and not change.table.closed:
         seating.stand(change, seat, "fled")
 
 
-def dissolve(change: Change) -> None:
+def dissolve(change: Change, reason: str = "") -> None:
     if change.table.play:
         nothing = (0,) * len(change.table.seats)
         _end(change, "dissolved", scores=nothing, headline="房间解散", summary="这一局不计分", arithmetic=())
-    seating.close(change, "dissolved")
+    seating.close(change, "dissolved", reason)
 
 
 def _end(change: Change, ending: Ending, **figures: Any) -> None:

@@ -8,7 +8,19 @@ from typing import Literal, TypeAlias
 from apps.rules.actions import Action
 from apps.rules.game import Deal
 from apps.rules.shuffle import Shuffle
-from apps.tables.core.state import Closure, Parting, Pause, Remark, Result, Seat, Stored, Terms, Timer, Vote
+from apps.tables.core.state import (
+    Closure,
+    Parting,
+    Pause,
+    Person,
+    Remark,
+    Result,
+    Seat,
+    Stored,
+    Terms,
+    Timer,
+    Vote,
+)
 
 Mover: TypeAlias = Literal["player", "machine", "clock"]
 
@@ -26,6 +38,27 @@ class Stood(Tagged, frozen=True):
     seat: int
     reason: Parting
     hold: bool = False
+    note: str = ""
+
+
+class Unseated(Tagged, frozen=True):
+    """The seat is to be freed when this hand ends."""
+
+    seat: int
+    reason: str
+
+
+class Barred(Tagged, frozen=True):
+    person: Person
+
+
+class Readmitted(Tagged, frozen=True):
+    player: int
+
+
+class HostAbsenceSet(Tagged, frozen=True):
+    clock: Timer | None = None
+    away: bool = False
 
 
 class SeatOpened(Tagged, frozen=True):
@@ -101,6 +134,12 @@ class VoteSet(Tagged, frozen=True):
     vote: Vote | None
 
 
+class Rebuffed(Tagged, frozen=True):
+    player: int
+    at: int
+    until: int
+
+
 class Paused(Tagged, frozen=True):
     pause: Pause
 
@@ -139,11 +178,16 @@ class BlockSpent(Tagged, frozen=True):
 
 class Closed(Tagged, frozen=True):
     reason: Closure
+    note: str = ""
 
 
 Event: TypeAlias = (
     Sat
     | Stood
+    | Unseated
+    | Barred
+    | Readmitted
+    | HostAbsenceSet
     | SeatOpened
     | Readied
     | Contributed
@@ -158,6 +202,7 @@ Event: TypeAlias = (
     | DealingStopped
     | HandEnded
     | VoteSet
+    | Rebuffed
     | Paused
     | Resumed
     | Graced

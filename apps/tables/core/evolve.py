@@ -10,6 +10,7 @@ from apps.tables.core import events as e
 from apps.tables.core.state import Departure, Play, Seat, Standing, Table, Timer
 
 _DEPARTURES_KEPT = 8
+_BARRED_KEPT = 30
 
 Fold = TypeVar("Fold", bound=Callable[[Table, Any], Table])
 _folds: dict[type, Callable[[Table, Any], Table]] = {}
@@ -57,7 +58,7 @@ def _sat(table: Table, event: e.Sat) -> Table:
 @_fold
 def _stood(table: Table, event: e.Stood) -> Table:
     person = table.at(event.seat).person
-    departures = () if person.bot else (Departure(person.id, event.seat, event.reason),)
+    departures = () if person.bot else (Departure(person.id, event.seat, event.reason, event.note),)
     return replace(
         _put(table, event.seat, None),
         held={**table.held, event.seat: person} if event.hold else table.held,
@@ -65,6 +66,26 @@ def _stood(table: Table, event: e.Stood) -> Table:
         # Strangers come and go without end, and are in no match together.
         standings={who: it for who, it in table.standings.items() if who != person.id or not table.public},
     )
+
+
+@_fold
+def _unseated(table: Table, event: e.Unseated) -> Table:
+    return _change(table, event.seat, unseated=event.reason, auto=True, absence=None)
+
+
+@_fold
+def _barred(table: Table, event: e.Barred) -> Table:
+    return replace(table, barred=(*table.barred, event.person)[-_BARRED_KEPT:])
+
+
+@_fold
+def _readmitted(table: Table, event: e.Readmitted) -> Table:
+    return replace(table, barred=tuple(person for person in table.barred if person.id != event.player))
+
+
+@_fold
+def _host_absence_set(table: Table, event: e.HostAbsenceSet) -> Table:
+    return replace(table, host_absence=event.clock, host_away=event.away)
 
 
 @_fold
@@ -118,7 +139,7 @@ def _auto_set(table: Table, event: e.AutoSet) -> Table:
 def _dealt(table: Table, event: e.Dealt) -> Table:
     hand, thrown_in = table.game.start(event.deal), table.play.hand.moves[-1] if table.play else None
     return replace(
-        _each(table, lambda seat: replace(seat, ready=not seat.human, ready_clock=None)),
+        _each(table, lambda seat: replace(seat, ready=not seat.human, ready_clock=None, newcomer=False)),
         play=Play(event.hand_id, hand, event.shuffle, event.clock, event.notice, thrown_in=thrown_in),
         opener=event.shuffle.opener,
         deals=table.deals + 1,
@@ -188,6 +209,12 @@ def _vote_set(table: Table, event: e.VoteSet) -> Table:
 
 
 @_fold
+def _rebuffed(table: Table, event: e.Rebuffed) -> Table:
+    waiting = {player: until for player, until in table.rebuffed.items() if until > event.at}
+    return replace(table, rebuffed=waiting | {event.player: event.until})
+
+
+@_fold
 def _paused(table: Table, event: e.Paused) -> Table:
     assert table.play is not None
     return replace(table, play=replace(table.play, pause=event.pause), vote=None)
@@ -219,6 +246,7 @@ def _graced(table: Table, event: e.Graced) -> Table:
         vote=table.vote and replace(table.vote, clock=extend(table.vote.clock)),
         closing=table.closing and extend(table.closing),
         fill=table.fill and extend(table.fill),
+        host_absence=table.host_absence and extend(table.host_absence),
     )
     if table.play is None:
         return table
@@ -255,4 +283,4 @@ def _block_spent(table: Table, event: e.BlockSpent) -> Table:
 @_fold
 def _closed(table: Table, event: e.Closed) -> Table:
     table = _each(table, lambda seat: replace(seat, ready_clock=None))
-    return replace(table, closed=event.reason, vote=None, closing=None, fill=None)
+    return replace(table, closed=event.reason, closing_note=event.note, vote=None, closing=None, fill=None)

@@ -11,6 +11,7 @@ from apps.rules.actions import Action
 from apps.rules.options import as_stored
 from apps.rules.records import write_shuffle
 from apps.rules.shuffle import commitment_to
+from apps.tables.core import funding
 from apps.tables.core.change import Settings
 from apps.tables.core.endings import penalty
 from apps.tables.core.state import Closure, Departure, Parting, Play, Result, Table, Timer
@@ -30,6 +31,11 @@ FAREWELLS: dict[Closure | Parting, str] = {
 }
 
 
+def closing_words(table: Table) -> str:
+    usual = FAREWELLS[table.closed] if table.closed else ""
+    return f"{usual}：{table.closing_note}" if table.closing_note else usual
+
+
 def _piece(fields: dict[str, Any]) -> bytes:
     """Fields of a JSON object, to be joined with others."""
     return encode(fields)[1:-1]
@@ -40,7 +46,7 @@ _NO_HAND = _piece(
     dict.fromkeys(["hand_id", "turn", "board", "last", "notice", "thrown_in", "absent_ms", "paused_ms"])
     | {"step": 0}
 )
-_NOT_WAITING = _piece(dict.fromkeys(["waiting_for", "closes_in_ms", "same_network", "standings"]))
+_NOT_WAITING = _piece(dict.fromkeys(["waiting_for", "closes_in_ms", "same_network", "lounge"]))
 _NO_TALK = _piece({"said": None, "vote": None})
 _NO_CARDS = _piece({"hand": (), "legal": (), "private": None, "penalty": None})
 
@@ -79,7 +85,7 @@ class Frames:
 
     def for_departed(self, gone: Departure) -> bytes:
         """The last frame of somebody who no longer has a seat: their result, and why they stood up."""
-        mine = self._clock(None) | self._ending(gone.player, gone.reason)
+        mine = self._clock(None) | self._ending(gone.player, gone.reason, gone.note)
         return self._without_cards(mine | {"seat": gone.seat, "coins": None})
 
     def _without_cards(self, mine: dict[str, Any]) -> bytes:
@@ -120,9 +126,16 @@ class Frames:
         table = self._table
         return {
             "waiting_for": None if table.closed else self._obstacle(),
-            "closes_in_ms": table.closing and self._left(table.closing),
-            "same_network": _same_network(table) if table.setup.kind == "friends" else None,
-            "standings": _standings(table),
+            "closes_in_ms": None
+            if self._settings.maintenance
+            else table.closing and self._left(table.closing),
+            "same_network": _same_network(table) if table.format.by_invitation else None,
+            "lounge": {
+                "unpaid": 0 if table.closed else funding.unpaid(table),
+                "bot_price": funding.own_share(table),
+                "removed": [{"id": person.id, "nickname": person.nickname} for person in table.barred],
+                "stand_in": table.host != table.rightful_host,
+            },
         }
 
     def _obstacle(self) -> str:
@@ -146,9 +159,10 @@ class Frames:
     def _my_wait(self, number: int) -> dict[str, Any]:
         seat = self._table.at(number)
         mine = {"seat": number, "coins": self._coins(number)}
-        return mine | self._clock(seat.ready_clock) | self._ending(seat.person.id, self._table.closed)
+        ending = self._ending(seat.person.id, self._table.closed, closing_words(self._table))
+        return mine | self._clock(seat.ready_clock) | ending
 
-    def _ending(self, player: int, reason: Closure | Parting | None) -> dict[str, Any]:
+    def _ending(self, player: int, reason: Closure | Parting | None, words: str) -> dict[str, Any]:
         result = self._table.result
         if result and self._result is None:
             self._result = Raw(encode(_result(result)))
@@ -156,7 +170,7 @@ class Frames:
         return {
             "phase": "closed" if reason else "waiting",
             "result": self._result if played else None,
-            "closed": reason and {"code": reason, "message": FAREWELLS[reason]},
+            "closed": reason and {"code": reason, "message": words or FAREWELLS[reason]},
         }
 
     def _clock(self, timer: Timer | None) -> dict[str, Any]:
@@ -180,7 +194,14 @@ def _action(action: Action) -> bytes:
 
 def _company(table: Table) -> dict[str, Any]:
     seats = [_seat(table, number) for number in range(len(table.seats))]
-    return {"room": _room(table), "seats": seats, "commitment": commitment_to(table.seed)}
+    # During a hand the seats' totals say it all, unless somebody who played has left.
+    listed = table.play is None or any(table.seat_of(player) is None for player in table.standings)
+    return {
+        "room": _room(table),
+        "seats": seats,
+        "commitment": commitment_to(table.seed),
+        "standings": _standings(table) if listed and not (table.play and table.public) else None,
+    }
 
 
 def _room(table: Table) -> dict[str, Any]:

@@ -27,12 +27,13 @@ def deal(change: Change, opener: int | None, notice: str | None = None) -> None:
 
 
 def machine_turn(table: Table) -> int | None:
-    """The seat on turn, if a bot or 托管 plays it. An offline seat's turn runs its full clock."""
+    """The seat on turn, if a bot or 托管 plays it. Somebody who may yet come back gets the full clock."""
     play = table.play
     if play is None or play.pause or play.hand.turn is None:
         return None
     seat = table.at(play.hand.turn)
-    return play.hand.turn if not seat.human or (seat.auto and seat.online) else None
+    automatic = seat.auto if seat.online else seat.unseated is not None
+    return play.hand.turn if not seat.human or automatic else None
 
 
 def act(change: Change, command: Act) -> None:
@@ -72,10 +73,15 @@ def move(change: Change, seat: int, action: Action, by: Mover) -> None:
 
     if hand.phase == FINISHED:
         endings.played_out(change)
-    elif hand.phase == REDEAL and change.table.idle_deals >= IDLE_DEALS_BEFORE_STOPPING:
+    elif hand.phase == REDEAL and not _worth_redealing(change.table):
         change.add(DealingStopped())
     elif hand.phase == REDEAL:
         deal(change, hand.next_opener(change.table.opener), hand.why_redealt())
+
+
+def _worth_redealing(table: Table) -> bool:
+    staying = all(seat.unseated is None for seat in table.humans.values())
+    return staying and table.idle_deals < IDLE_DEALS_BEFORE_STOPPING
 
 
 def set_auto(change: Change, command: SetAuto) -> None:

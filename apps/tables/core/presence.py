@@ -23,7 +23,8 @@ def _set_players(change: Change, server: str, players: Collection[int]) -> None:
         here = seat.person.id in players
         if here != (server in seat.servers):
             servers = (*seat.servers, server) if here else tuple(s for s in seat.servers if s != server)
-            absence = change.clock("disconnect") if change.table.play and not servers else None
+            missed = change.table.play and not servers and seat.unseated is None
+            absence = change.clock("disconnect") if missed else None
             change.add(PresenceChanged(number, servers, absence))
 
 

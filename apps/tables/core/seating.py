@@ -3,8 +3,8 @@
 from apps.common.refusal import Refusal
 from apps.tables.core import funding
 from apps.tables.core.change import Change
-from apps.tables.core.commands import AddBot, Leave, Open, Remove, Sit
-from apps.tables.core.events import Closed, Sat, SeatOpened, Stood
+from apps.tables.core.commands import Leave, Open, Sit, Unseat
+from apps.tables.core.events import Closed, Sat, SeatOpened, Stood, Unseated
 from apps.tables.core.state import Closure, Parting, Person, Seat, Table
 
 _BOT_NAMES = ("阿福", "阿喜", "阿旺", "阿顺", "阿乐", "阿宝", "阿吉", "阿康")
@@ -17,6 +17,8 @@ def open_room(change: Change, command: Open) -> None:
     for level in command.bots:
         seat_bot(change, change.table.free_seats[0], level)
     funding.reserve_owners_share(change)
+    if command.first:
+        funding.require_price_shown(change, command.first.person.id, command.first.cards)
 
 
 def seats_for_strangers(table: Table) -> list[int]:
@@ -33,23 +35,37 @@ def sit(change: Change, command: Sit) -> None:
     least = (change.context.terms or table.terms).min_coins
     if command.coins < least:
         raise Refusal("not_enough_coins", f"这个场至少要有 {least} 金币", 402)
+    if is_barred(table, person.id):
+        raise Refusal("removed", "房主把你请出了这个房间，房主同意后才能再进", 403)
     number = _seat_for(table, person.id)
     if table.seats[number]:
         stand(change, number, "removed")
-    change.add(Sat(number, Seat(person, command.points, command.coins, ready=table.game.ready_on_sitting)))
-    if table.setup.split:
-        funding.reserve(change, person.id, [number])
-    if person.id == table.setup.owner:
-        funding.reserve_owners_share(change)
+    dealt_in = person.id in table.standings or any(who.id == person.id for who in table.held.values())
+    newcomer = table.format.votes and table.started and not dealt_in
+    seat = Seat(person, command.points, command.coins, ready=table.game.ready_on_sitting, newcomer=newcomer)
+    change.add(Sat(number, seat))
+    funding.reserve_on_sitting(change, number, command.cards)
+
+
+def is_barred(table: Table, player: int | None) -> bool:
+    return any(person.id == player for person in table.barred)
+
+
+def seats_open_to(table: Table, player: int | None) -> list[int]:
+    """The best first. The owner is never shut out of his room for the sake of a bot or a held seat."""
+    mine = [number for number, who in table.held.items() if who.id == player]
+    free = [number for number in table.free_seats if number not in table.held]
+    if player is None or player != table.setup.owner or table.format.sponsored or table.play:
+        return mine or free or seats_for_strangers(table)
+    return mine or free or [n for n, seat in table.occupied.items() if not seat.human] or table.free_seats
 
 
 def _seat_for(table: Table, player: int) -> int:
-    mine = [number for number, who in table.held.items() if who.id == player]
-    free = [number for number in table.free_seats if number not in table.held]
-    if choices := mine or free or seats_for_strangers(table):
+    if choices := seats_open_to(table, player):
         return choices[0]
     if table.held:
-        raise Refusal("room_full", "空位给离开的人留着，请房主让出座位")
+        names = "、".join(person.nickname for person in table.held.values())
+        raise Refusal("room_full", f"空位给{names}留着，房主可以把它让给你")
     raise Refusal("room_full", "房间已经坐满了")
 
 
@@ -62,63 +78,45 @@ def seat_bot(change: Change, number: int, level: str) -> None:
     change.add(Sat(number, Seat(bot, ready=True)))
 
 
-def add_bot(change: Change, command: AddBot) -> None:
-    _require_host(change, command.player)
-    free = change.table.free_seats
-    number = next(iter(free), None) if command.seat is None else command.seat
-    if number is None or number not in free:
-        raise Refusal("seat_taken", "这个座位不是空的")
-    seat_bot(change, number, command.level)
-    if change.table.setup.split:
-        funding.reserve(change, command.player, [number])
-
-
-def remove(change: Change, command: Remove) -> None:
-    _require_host(change, command.player)
-    table, number = change.table, command.seat
-    if number in table.held:
-        change.add(SeatOpened(number))
-        return
-    if (seat := table.occupied.get(number)) is None or seat.person.id == command.player:
-        raise Refusal("nobody_to_remove", "这个座位上没有可以请出的人")
-    fled = table.result is not None and table.result.fled == number and not seat.ready
-    if table.started and seat.human and seat.online and not fled:
-        raise Refusal("still_playing", "牌局开始后，只能请出离线的人或机器人")
-    stand(change, number, "removed")
-
-
-def _require_host(change: Change, player: int) -> None:
-    if change.seat_of(player) != change.table.host:
-        raise Refusal("not_host", "只有房主可以这样做", 403)
-    change.require_between_hands()
-
-
 def leave(change: Change, command: Leave) -> None:
-    table, number = change.table, change.seat_of(command.player)
+    number = change.seat_of(command.player)
     change.require_between_hands()
-    stand(change, number, "left")
-    if command.player == table.setup.owner and not table.started and not change.table.closed:
-        close(change, "abandoned")
+    _depart(change, number, "left")
 
 
-def stand(change: Change, number: int, reason: Parting) -> None:
+def unseat(change: Change, command: Unseat) -> None:
     table = change.table
-    person = table.at(number).person
-    funding.release(
-        change,
-        (
-            seat
-            for seat, payer in enumerate(table.payers)
-            if payer == person.id or (table.setup.split and seat == number)
-        ),
-    )
-    change.add(
-        Stood(number, reason, hold=reason == "left" and table.started and table.setup.kind == "friends")
-    )
-    if not person.bot and not change.table.humans:
+    if (number := table.seat_of(command.player)) is None:
+        for held_for_them in [number for number, who in table.held.items() if who.id == command.player]:
+            change.add(SeatOpened(held_for_them))
+    elif table.at(number).unseated is None:
+        change.add(Unseated(number, command.reason))
+
+
+def stand_the_unseated(change: Change) -> None:
+    """Between hands."""
+    for number, seat in enumerate(change.table.seats):
+        if seat and seat.unseated is not None and not change.table.closed:
+            _depart(change, number, "removed", seat.unseated)
+
+
+def _depart(change: Change, number: int, reason: Parting, note: str = "") -> None:
+    table = change.table
+    stand(change, number, reason, note)
+    takes_the_room_along = table.at(number).person.id == table.setup.owner and not table.format.sponsored
+    if takes_the_room_along and not table.started and not change.table.closed:
         close(change, "abandoned")
 
 
-def close(change: Change, reason: Closure) -> None:
+def stand(change: Change, number: int, reason: Parting, note: str = "") -> None:
+    table, seat = change.table, change.table.at(number)
+    funding.release_on_standing(change, number)
+    hold = reason == "left" and table.started and table.format.holds_seats and not seat.newcomer
+    change.add(Stood(number, reason, hold, note))
+    if seat.human and not change.table.humans and not table.format.waits_empty:
+        close(change, "abandoned")
+
+
+def close(change: Change, reason: Closure, note: str = "") -> None:
     funding.release(change, range(len(change.table.seats)))
-    change.add(Closed(reason))
+    change.add(Closed(reason, note))

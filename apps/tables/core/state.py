@@ -3,6 +3,7 @@
 from typing import Any, Literal, TypeAlias
 
 from msgspec import Struct
+from msgspec.structs import force_setattr
 
 from apps.rules.actions import Move
 from apps.rules.cards import Cards
@@ -10,8 +11,9 @@ from apps.rules.catalog import GAMES
 from apps.rules.game import Game, Hand
 from apps.rules.options import Value
 from apps.rules.shuffle import Shuffle
+from apps.tables.core.formats import OF_KIND, UNSTATED, Format
 
-Kind: TypeAlias = Literal["friends", "practice", "public"]
+Kind: TypeAlias = str  # a label for the socket and for history; how a room behaves is in its Format
 Motion: TypeAlias = Literal["dissolve", "pause"]
 Ending: TypeAlias = Literal["played", "fled", "dissolved"]
 Closure: TypeAlias = Literal["finished", "dissolved", "idle", "abandoned"]
@@ -48,6 +50,11 @@ class Setup(Stored, frozen=True):
     split: bool = False
     cards_per_block: int = 0
     kind_id: int | None = None
+    format: Format = UNSTATED
+
+    def __post_init__(self) -> None:
+        if self.format is UNSTATED:
+            force_setattr(self, "format", OF_KIND.get(self.kind, UNSTATED))
 
 
 class Terms(Stored, frozen=True):
@@ -83,6 +90,8 @@ class Seat(Stored, frozen=True):
     auto: bool = False
     misses: int = 0  # time-outs in a row
     acted: bool = False  # by their own hand, since the last counted hand
+    newcomer: bool = False  # came in mid-match, and has not been dealt in yet
+    unseated: str | None = None  # why they must stand up when this hand ends
 
     @property
     def human(self) -> bool:
@@ -104,6 +113,7 @@ class Departure(Stored, frozen=True):
     player: int
     seat: int
     reason: Parting
+    note: str = ""  # in place of the usual farewell
 
 
 class Pause(Stored, frozen=True):
@@ -186,13 +196,23 @@ class Table(Stored, frozen=True):
     closing: Timer | None = None
     fill: Timer | None = None  # until bots take the free seats of a public table
 
+    barred: tuple[Person, ...] = ()  # whom the host removed
+    rebuffed: dict[int, int] = {}  # until when each caller of a failed vote to dissolve must wait
+    host_absence: Timer | None = None  # until the host's powers pass on
+    host_away: bool = False  # they have passed
+    closing_note: str = ""  # the reason that a manager gave for dissolving it
+
+    @property
+    def format(self) -> Format:
+        return self.setup.format
+
     @property
     def game(self) -> Game:
         return GAMES[self.setup.game]
 
     @property
     def public(self) -> bool:
-        return self.setup.kind == "public"
+        return self.setup.format.among_strangers
 
     @property
     def started(self) -> bool:
@@ -205,8 +225,9 @@ class Table(Stored, frozen=True):
     @property
     def counted(self) -> bool:
         """Whether scores go to the players' points."""
-        no_bot = all(seat.human for seat in self.occupied.values())
-        return self.public or (self.setup.kind == "friends" and no_bot)
+        if self.format.counts == "without_bots":
+            return all(seat.human for seat in self.occupied.values())
+        return self.format.counts == "always"
 
     @property
     def occupied(self) -> dict[int, Seat]:
@@ -226,11 +247,21 @@ class Table(Stored, frozen=True):
 
     @property
     def host(self) -> int | None:
-        """The seat that runs a friends' room: the owner's, or else the first person's."""
-        if self.setup.kind != "friends":
+        """The seat that runs the room now."""
+        stand_ins = (number for number, seat in self.humans.items() if seat.online)
+        return next(stand_ins, self.rightful_host) if self.host_away else self.rightful_host
+
+    @property
+    def rightful_host(self) -> int | None:
+        """The owner's seat. Without him, a room that is run from a seat is the first person's."""
+        if self.format.host == "nobody":
             return None
         owners = self.seat_of(self.setup.owner)
-        return next(iter(self.humans), None) if owners is None else owners
+        return next(iter(self.humans), None) if owners is None and self.format.host == "seated" else owners
+
+    @property
+    def sponsor(self) -> int | None:
+        return self.setup.owner if self.format.sponsored else None
 
     def seat_of(self, player: int | None) -> int | None:
         for number, seat in enumerate(self.seats):

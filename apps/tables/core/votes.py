@@ -1,31 +1,43 @@
 """What friends decide together: dissolving the room, and pausing a hand."""
 
+import math
+
 from msgspec.structs import replace
 
 from apps.common.refusal import Refusal
 from apps.tables.core import endings
 from apps.tables.core.change import Change
 from apps.tables.core.commands import CastVote, Propose, Resume
-from apps.tables.core.events import Paused, Resumed, VoteSet
-from apps.tables.core.state import Pause, Vote
+from apps.tables.core.events import Paused, Rebuffed, Resumed, VoteSet
+from apps.tables.core.state import Pause, Seat, Table, Vote
 
 VOTE_SECONDS = 60
+COOLING_SECONDS = 60
 PAUSE_SECONDS = 15 * 60
 
 
 def propose(change: Change, command: Propose) -> None:
-    table = change.table
-    change.seat_of(command.player)
-    if table.public:
-        raise Refusal("public_table", "公共场不能解散或暂停", 403)
+    table, number = change.table, change.seat_of(command.player)
+    if not table.format.votes:
+        raise Refusal("public_table", "这里不能解散或暂停", 403)
     if table.vote and table.vote.motion == command.motion:  # two people had the same thought
         cast(change, CastVote(agree=True, player=command.player))
         return
     if table.vote:
         raise Refusal("vote_open", "正在投票，请先表态")
-    if command.motion == "pause" and (table.play is None or table.play.pause):
+    if command.motion == "dissolve":
+        _require_right_to_call(change, table.at(number))
+    elif table.play is None or table.play.pause:
         raise Refusal("nothing_to_pause", "现在没有在打牌，不用暂停")
     change.add(VoteSet(Vote(command.motion, (command.player,), change.timer(VOTE_SECONDS))))
+
+
+def _require_right_to_call(change: Change, seat: Seat) -> None:
+    table, player = change.table, seat.person.id
+    if seat.newcomer or (table.format.waits_empty and not table.started and len(table.humans) == 1):
+        raise Refusal("not_dealt_in", "你还没打过这一场，不能发起解散；不想打可以直接离开", 403)
+    if (seconds := math.ceil((table.rebuffed.get(player, 0) - change.now) / 1000)) > 0:
+        raise Refusal("vote_too_soon", f"刚才的解散没有通过，{seconds} 秒后才能再发起", 429)
 
 
 def cast(change: Change, command: CastVote) -> None:
@@ -33,31 +45,50 @@ def cast(change: Change, command: CastVote) -> None:
     if (vote := change.table.vote) is None:
         raise Refusal("stale", "投票已经结束了")
     if not command.agree:
-        change.add(VoteSet(None))
+        _fail(change, vote)
     elif command.player not in vote.agreed:
         change.add(VoteSet(replace(vote, agreed=(*vote.agreed, command.player))))
 
 
 def count(change: Change) -> None:
-    """Carry the motion once every connected person has agreed; somebody dropping out can complete that."""
+    """Carry the motion once everybody whom it waits for has agreed; somebody going can complete that."""
     if (vote := change.table.vote) is None:
         return
-    connected = {seat.person.id for seat in change.table.humans.values() if seat.online}
     if change.table.seat_of(vote.agreed[0]) is None:
-        change.add(VoteSet(None))
-    elif connected and connected <= set(vote.agreed):
+        _fail(change, vote)
+    elif (voters := _awaited(change.table, vote)) and voters <= set(vote.agreed):
         if vote.motion == "dissolve":
             endings.dissolve(change)
         else:
             change.add(Paused(Pause(change.now, change.timer(PAUSE_SECONDS))))
 
 
+def _awaited(table: Table, vote: Vote) -> set[int]:
+    """A match is not thrown away while somebody reloads, nor a room while its owner is posting the link."""
+    people = {seat.person.id for seat in table.humans.values()}
+    if vote.motion == "pause":
+        return _connected(table)
+    return people if table.started else _connected(table) | (people & {table.setup.owner})
+
+
+def _connected(table: Table) -> set[int]:
+    return {seat.person.id for seat in table.humans.values() if seat.online}
+
+
 def clock_ends(change: Change) -> None:
-    """Between hands, silence is consent."""
-    if change.table.play:
-        change.add(VoteSet(None))
-    else:
+    """Silence is consent to dissolving, but for that of somebody who is there and in the middle of a hand."""
+    table, vote = change.table, change.table.vote
+    assert vote is not None
+    if vote.motion == "dissolve" and (table.play is None or _connected(table) <= set(vote.agreed)):
         endings.dissolve(change)
+    else:
+        _fail(change, vote)
+
+
+def _fail(change: Change, vote: Vote) -> None:
+    change.add(VoteSet(None))
+    if vote.motion == "dissolve":
+        change.add(Rebuffed(vote.agreed[0], change.now, change.now + COOLING_SECONDS * 1000))
 
 
 def resume(change: Change, command: Resume) -> None:

@@ -5,9 +5,11 @@ from apps.tables.core import funding, playing, seating
 from apps.tables.core.change import Change
 from apps.tables.core.commands import Contribute, Ready
 from apps.tables.core.events import Contributed, Readied, ReadyClockSet, TermsSet, WaitSet
-from apps.tables.core.state import Kind, Table
+from apps.tables.core.formats import OF_KIND
+from apps.tables.core.state import Kind, Table, Timer
 
-PATIENCE_SECONDS: dict[Kind, int] = {"friends": 30 * 60, "practice": 10 * 60, "public": 10 * 60}
+PATIENCE_SECONDS: dict[Kind, int] = {kind: it.patience_minutes * 60 for kind, it in OF_KIND.items()}
+FIRST_HAND_PATIENCE_SECONDS = 12 * 3600  # a room that waits empty may be opened at noon for the evening
 
 
 def ready(change: Change, command: Ready) -> None:
@@ -88,15 +90,36 @@ def _set_ready_clocks(change: Change) -> None:
 
 def _set_table_clocks(change: Change) -> None:
     table = change.table
-    newcomer = table.public and len(table.humans) > len(change.before.humans)
+    newcomer = (table.public or table.format.sponsored) and len(table.humans) > len(change.before.humans)
     closing = table.closing
     if closing is None or newcomer:
-        closing = change.timer(PATIENCE_SECONDS[table.setup.kind])
+        closing = _patience(change)
     fill = None
     if table.terms.bot_level and table.free_seats:
         fill = table.fill or change.timer(change.settings.bot_fill_seconds)
     if (closing, fill) != (table.closing, table.fill):
         change.add(WaitSet(closing, fill))
+
+
+def _patience(change: Change) -> Timer:
+    table = change.table
+    early = table.format.waits_empty and not table.started
+    return change.timer(FIRST_HAND_PATIENCE_SECONDS if early else table.format.patience_minutes * 60)
+
+
+def patience_ends(change: Change) -> None:
+    """Close the room as idle, unless it was our maintenance that kept its match waiting."""
+    table, closing = change.table, change.table.closing
+    assert closing is not None
+    if table.format.holds_seats:
+        for began, ended in change.context.halts:
+            closing = closing.extended(began, ended, 0)
+        if change.settings.maintenance:
+            closing = _patience(change)
+    if closing.due > change.now:
+        change.add(WaitSet(closing, table.fill))
+    else:
+        seating.close(change, "idle")
 
 
 def ready_clock_ends(change: Change, number: int) -> None:

@@ -1,0 +1,47 @@
+"""Running a room from outside it, under /api/v1/: for its sponsor, and for whomever a higher app vouches."""
+
+from drf_spectacular.utils import extend_schema
+from rest_framework.decorators import api_view
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.serializers import Serializer
+
+from apps.accounts.access import player_of
+from apps.common.addresses import client_address
+from apps.common.api import validated
+from apps.lobby import serializers as shapes
+from apps.lobby.finding import require_room
+from apps.tables import door, log, signals
+from apps.tables.core.commands import AddBot, Dissolve, Manage, Order, Readmit, Remove
+
+
+@extend_schema(request=shapes.DissolveSerializer, responses={204: None})
+@api_view(["POST"])
+def dissolve(request: Request, code: str) -> Response:
+    return _order(request, code, Dissolve, shapes.DissolveSerializer)
+
+
+@extend_schema(request=shapes.RemoveSerializer, responses={204: None})
+@api_view(["POST"])
+def remove(request: Request, code: str) -> Response:
+    return _order(request, code, Remove, shapes.RemoveSerializer)
+
+
+@extend_schema(request=shapes.ReadmitSerializer, responses={204: None})
+@api_view(["POST"])
+def readmit(request: Request, code: str) -> Response:
+    return _order(request, code, Readmit, shapes.ReadmitSerializer)
+
+
+@extend_schema(request=shapes.BotSerializer, responses={204: None})
+@api_view(["POST"])
+def add_bot(request: Request, code: str) -> Response:
+    return _order(request, code, AddBot, shapes.BotSerializer)
+
+
+def _order(request: Request, code: str, order: type[Order], form: type[Serializer[None]]) -> Response:
+    manager = player_of(request).pk
+    table = log.load(require_room(code, manager, client_address(request)).pk)
+    signals.ask(table, manager, "manage")  # before the form is judged; the door asks again under its lock
+    door.submit(table.setup.room_id, Manage(manager, order(**validated(form, request))), table)
+    return Response(status=204)

@@ -1,0 +1,46 @@
+"""Opening a room in a player's name, and taking a seat in one by its code."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from apps.common.limits import Limit
+from apps.common.refusal import Refusal
+from apps.policy.current import policy
+from apps.rooms.models import Room
+from apps.rules.catalog import GAMES
+from apps.rules.options import InvalidOption, Value, complete
+from apps.tables import door
+from apps.tables.core.commands import Sit
+from apps.tables.core.formats import Format
+from apps.tables.core.state import Table
+from apps.tables.seating import open_table, require_unseated, room_code_of
+
+OPENINGS = Limit("rooms opened", 600, 3600, "开房太频繁了")
+
+
+def house_rules(game: str, options: Mapping[str, Any]) -> dict[str, Value]:
+    try:
+        return complete(GAMES[game].options, options)
+    except InvalidOption as error:
+        raise Refusal("bad_option", error.message, 400) from None
+
+
+def cards_per_block(format: Format) -> int:
+    """Today's price of a seat. A room that friends can be invited to costs cards."""
+    return policy().room_cards_per_seat if format.by_invitation else 0
+
+
+def open_and_sit(room: Room, owner: Sit, format: Format, bots: Sequence[str] = ()) -> Table:
+    require_unseated(owner.person.id)
+    OPENINGS.spend(owner.person.id)
+    room.owner_id, room.cards_per_block = owner.person.id, cards_per_block(format)
+    return open_table(room, owner, bots, format)
+
+
+def join(room: Room, guest: Sit) -> Table:
+    """Joining one's own room again changes nothing."""
+    if room_code_of(guest.person.id) != room.code:
+        if room.table_kind_id:
+            raise Refusal("public_table", "公共场不能用房号加入，请从大厅进入", 403)
+        require_unseated(guest.person.id)
+    return door.submit(room.pk, guest)

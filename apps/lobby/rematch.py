@@ -1,0 +1,106 @@
+"""再来一场: the same people and rules in a new room, and who pays for it."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import TypeAlias, cast
+
+from django.db import transaction
+from django.dispatch import Signal
+from msgspec.structs import replace
+
+from apps.common.refusal import Refusal
+from apps.lobby import opening
+from apps.rooms.blocks import HANDS_PER_BLOCK
+from apps.rooms.models import Room
+from apps.tables import log
+from apps.tables.core import formats, funding
+from apps.tables.core.commands import Sit
+from apps.tables.core.state import Person, Table
+
+Patron: TypeAlias = Callable[[Room, Sit, Sequence[str]], Table]  # opens a room for a player and some bots
+
+patron_sought = Signal()  # room: a receiver that sponsors its rematch returns a Patron
+
+
+@dataclass(frozen=True)
+class Offer:
+    cards: int  # what asking for another match costs this player now
+    opened: bool  # somebody has opened it already
+    treat: bool  # those cards would be paid for the others too
+    owner: Person | None  # the last match's, if he sat in it
+    eager: list[Person]  # who have said that they want another
+
+
+def offer(room: Room, player_id: int) -> Offer:
+    table = _finished_table(room, player_id)
+    people = {seat.person.id: seat.person for seat in table.humans.values()}
+    owner = None if table.format.sponsored else people.get(table.setup.owner or 0)
+    eager = [people[player] for player in room.eager if player in people]
+    if room.rematch and room.rematch.closed_at is None:
+        return Offer(
+            funding.price_of_sitting(log.load(room.rematch.pk), player_id), True, False, owner, eager
+        )
+    seat_price = opening.cards_per_block(table.format) * (table.setup.hands or 0) // HANDS_PER_BLOCK
+    if _patron(room):
+        return Offer(seat_price if table.setup.split else 0, False, False, owner, eager)
+    seats = 1 + len(_bots(table)) if table.setup.split else len(table.seats)
+    return Offer(seats * seat_price, False, seat_price > 0 and not table.setup.split, owner, eager)
+
+
+@transaction.atomic
+def want_another(room: Room, player_id: int) -> Offer:
+    """Tell the others, and pay nothing."""
+    room = _held(room)
+    _finished_table(room, player_id)
+    if player_id not in room.eager:
+        room.eager.append(player_id)
+        room.save(update_fields=["eager"])
+    return offer(room, player_id)
+
+
+@transaction.atomic
+def play_again(room: Room, player: Sit) -> Table:
+    """The first to ask opens the new room and, unless it has a patron, owns it. The others join it."""
+    room = _held(room)
+    table = _finished_table(room, player.person.id)
+    if room.rematch and room.rematch.closed_at is None:
+        return opening.join(room.rematch, player)
+    room.rematch = rematch = Room(
+        kind=room.kind,
+        game=room.game,
+        hands=room.hands,
+        options=room.options,
+        payer=room.payer,
+        pace=room.pace,
+    )
+    if patron := _patron(room):
+        opened = patron(rematch, player, _bots(table))
+    elif table.format.sponsored:  # the sponsor paid for one match, and is not asked for another
+        rematch.kind = Room.Kind.FRIENDS
+        among_friends = replace(formats.FRIENDS, watchers=table.format.watchers)
+        opened = opening.open_and_sit(rematch, player, among_friends, _bots(table))
+    else:
+        opened = opening.open_and_sit(rematch, player, table.format, _bots(table))
+    room.save(update_fields=["rematch"])
+    return opened
+
+
+def _held(room: Room) -> Room:
+    return Room.objects.select_for_update(no_key=True).get(pk=room.pk)
+
+
+def _finished_table(room: Room, player_id: int) -> Table:
+    table = log.load(room.pk)
+    if table.public or table.seat_of(player_id) is None:
+        raise Refusal("not_seated", "你不在这个房间里", 403)
+    if not table.closed:
+        raise Refusal("match_in_play", "这一场还没打完")
+    return table
+
+
+def _patron(room: Room) -> Patron | None:
+    return next((cast(Patron, answer) for _, answer in patron_sought.send(Room, room=room) if answer), None)
+
+
+def _bots(table: Table) -> list[str]:
+    return [seat.person.bot for seat in table.occupied.values() if seat.person.bot]

@@ -1,0 +1,56 @@
+"""代开: rooms that a player pays for and runs without sitting in them."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from django.db import transaction
+from django.db.models import Prefetch, QuerySet
+from msgspec.structs import replace
+
+from apps.accounts import merging
+from apps.common.refusal import Refusal
+from apps.lobby import opening
+from apps.rooms.models import Room
+from apps.tables import signals
+from apps.tables.core import formats, funding
+from apps.tables.core.state import Table
+from apps.tables.models import Sitter
+from apps.tables.seating import open_table
+
+MOST_ROOMS = 20
+
+
+@transaction.atomic
+def open_for_others(
+    sponsor_id: int,
+    game: str,
+    hands: int,
+    options: Mapping[str, Any],
+    payer: str,
+    pace: str,
+    watchers: bool = True,
+    cards: int | None = None,
+) -> Table:
+    """`cards` is the price that the sponsor was shown."""
+    merging.hold_active(sponsor_id)
+    if opened_for_others(sponsor_id).filter(closed_at=None).count() >= MOST_ROOMS:
+        raise Refusal("too_many_rooms", f"最多同时代开 {MOST_ROOMS} 个房间，请先解散不用的")
+    opening.OPENINGS.spend(sponsor_id)
+    format = replace(formats.FOR_OTHERS, watchers=watchers)
+    room = Room(kind=Room.Kind.SPONSORED, game=game, hands=hands, payer=payer, pace=pace, owner_id=sponsor_id)
+    room.options, room.cards_per_block = opening.house_rules(game, options), opening.cards_per_block(format)
+    table = open_table(room, None, format=format)
+    signals.ask(table, sponsor_id, "manage")
+    funding.require_at_most(funding.reserved(table)[sponsor_id], cards)
+    return table
+
+
+def opened_for_others(sponsor_id: int) -> QuerySet[Room]:
+    return Room.objects.filter(owner=sponsor_id, kind=Room.Kind.SPONSORED).order_by("-id")
+
+
+def open_rooms_of(owner_id: int) -> QuerySet[Room]:
+    """Each with its `sitters`."""
+    sitters = Prefetch("sitter_set", Sitter.objects.select_related("player").order_by("pk"), "sitters")
+    rooms = Room.objects.filter(owner=owner_id, closed_at=None).exclude(kind=Room.Kind.PRACTICE)
+    return rooms.order_by("-id").prefetch_related(sitters)

@@ -1,0 +1,40 @@
+"""How a room behaves. A room stores its format, so the fields and their defaults are a stored format too."""
+
+from typing import Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+
+class Format(Struct, frozen=True, omit_defaults=True):
+    sponsored: bool = False  # the owner pays without sitting: his coming and going moves no cards
+    host: Literal["nobody", "seated", "outside"] = "nobody"
+    waits_empty: bool = False  # else it closes when the last person leaves
+    among_strangers: bool = False  # it deals on for ever, and the lobby fills its seats
+    by_invitation: bool = False  # people come by its link or code
+    votes: bool = False
+    holds_seats: bool = False  # for whoever leaves or flees in mid-match
+    counts: Literal["always", "without_bots", "never"] = "never"
+    fines: bool = True  # for fleeing
+    hints: bool = False
+    watchers: bool = False
+    patience_minutes: int = 10  # between hands, before it closes as idle
+
+
+FRIENDS = Format(
+    host="seated",
+    by_invitation=True,
+    votes=True,
+    holds_seats=True,
+    counts="without_bots",
+    watchers=True,
+    patience_minutes=30,
+)
+PRACTICE = Format(votes=True, fines=False, hints=True)  # its one voter can pause
+PUBLIC = Format(among_strangers=True, counts="always")
+FOR_OTHERS = replace(FRIENDS, sponsored=True, host="outside", waits_empty=True)
+
+UNSTATED = Format()
+
+# The first logs name only a kind. They fold by these three formats, which must therefore never change.
+OF_KIND = {"friends": FRIENDS, "practice": PRACTICE, "public": PUBLIC}

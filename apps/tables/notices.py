@@ -1,0 +1,58 @@
+"""Telling somebody who was offline, once, that they lost their seat or their room meanwhile."""
+
+from apps.tables.core.change import Change
+from apps.tables.core.events import Closed, Stood
+from apps.tables.core.frames import FAREWELLS, closing_words
+from apps.tables.core.state import Seat, Table
+from apps.tables.models import Notice
+
+
+def leave_for_the_absent(change: Change) -> None:
+    notices: list[Notice] = []
+    for table, event in zip(change.stages, change.events, strict=True):
+        if isinstance(event, Stood) and event.reason != "left":
+            words = "" if event.reason == "fled" else event.note or FAREWELLS[event.reason]
+            notices += _if_absent(table, table.at(event.seat), words)
+        elif isinstance(event, Closed):
+            for seat in table.humans.values():
+                notices += _if_absent(table, seat, closing_words(change.table))
+    if notices:
+        replaced = ["room", "text", "has_result"]
+        Notice.objects.bulk_create(
+            notices, update_conflicts=True, update_fields=replaced, unique_fields=["pk"]
+        )
+
+
+def _if_absent(table: Table, seat: Seat, words: str) -> list[Notice]:
+    player = seat.person.id
+    if seat.online or not (table.format.fines or words) or not (table.started or table.format.by_invitation):
+        return []
+    sentences = [_fine(table, player), words, _cards(table, player)]
+    text = "".join(f"{sentence}。" for sentence in sentences if sentence)
+    has_result = player in table.standings
+    return [Notice(player_id=player, room_id=table.setup.room_id, text=text, has_result=has_result)]
+
+
+def _fine(table: Table, player: int) -> str:
+    result = table.result
+    if not (
+        table.format.fines and result and result.fled is not None and result.people[result.fled].id == player
+    ):
+        return ""
+    points, coins = -result.scores[result.fled], -result.coins[result.fled] if result.coins else 0
+    cost = f"{points} 积分" if result.counted else f"{points} 分（只在那个房间里算）"
+    return f"你没有打完那一局，按中途退出扣了 {cost}" + (f"和 {coins} 金币" if coins else "")
+
+
+def _cards(table: Table, player: int) -> str:
+    paid = table.setup.cards_per_block and (table.setup.split or player == table.setup.owner != table.sponsor)
+    return "没用完的房卡已经退回" if paid and table.played != table.setup.hands else ""
+
+
+def take(player_id: int, room_id: int | None = None) -> Notice | None:
+    """The player's notice, or with `room_id` only one about that room. Nobody is given it again."""
+    notices = Notice.objects.filter(pk=player_id, **({"room_id": room_id} if room_id else {}))
+    notice = notices.select_related("room").first()
+    if notice:
+        notices.delete()
+    return notice
