@@ -7,6 +7,7 @@ from rest_framework.test import APIClient
 from apps.accounts import credentials, players
 from apps.policy import current
 from apps.policy.models import Policy
+from apps.tables import timekeeping
 from apps.wallet import levels
 from tests.flushing import flush_keeps_seeds
 
@@ -27,6 +28,7 @@ def django_db_setup(database_server, django_db_setup, django_db_blocker):
 def _fresh_caches():
     current.forget()
     levels.forget()
+    timekeeping.forget()
 
 
 @pytest.fixture

@@ -14,6 +14,7 @@ from apps.tables.core import events as e
 from apps.tables.core.change import Change
 from apps.tables.core.state import Result, Table
 from apps.tables.models import Flight, Sitter
+from apps.tables.timekeeping import by_the_machine
 from apps.wallet import room_cards
 from apps.wallet.balances import lock_wallets
 from apps.wallet.ledger import Origin
@@ -151,4 +152,4 @@ def _pay(table: Table, result: Result) -> None:
 
 
 def _moment(ms: int) -> datetime:
-    return datetime.fromtimestamp(ms / 1000, UTC)
+    return datetime.fromtimestamp(by_the_machine(ms) / 1000, UTC)

@@ -6,6 +6,7 @@ from apps.common import sql
 from apps.tables.core.commands import Tick
 from apps.tables.core.presence import LEASE_MS
 from apps.tables.models import Lease, Outage
+from apps.tables.timekeeping import keep_up_with
 from apps.tables.world import now_ms
 
 RENEW_SECONDS = 0.5
@@ -23,6 +24,7 @@ def extend(server: str) -> bool:
 def renew(server: str) -> None:
     """A gap is recorded in the transaction that ends it, so no sweep sees the new lease without it."""
     newest = max(Lease.objects.values_list("renewed_at", flat=True), default=None)
+    keep_up_with(newest or 0)
     now = now_ms()
     if newest is not None and now - newest > LEASE_MS:
         Outage.objects.bulk_create([Outage(began=newest, ended=now)], ignore_conflicts=True)
@@ -34,6 +36,7 @@ def tick() -> Tick:
     """The command that lets time pass, as far as the servers are known to have been up."""
     # In this order: a lease that ended an outage must not be seen without it.
     renewals = dict(sql.rows("SELECT server, renewed_at FROM tables_lease"))
+    keep_up_with(max(renewals.values(), default=0))
     recent = "SELECT began, ended FROM tables_outage WHERE ended > %s ORDER BY began"
     return Tick(renewals, tuple(sql.rows(recent, now_ms() - _OUTAGES_MATTER_MS)))
 

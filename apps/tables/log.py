@@ -1,5 +1,6 @@
 """Reading and appending to tables' logs."""
 
+from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from functools import reduce
 
@@ -9,17 +10,21 @@ from msgspec.structs import replace
 
 from apps.common import sql
 from apps.common.sql import as_json
+from apps.tables import snapshots
 from apps.tables.core.change import Change
 from apps.tables.core.clocks import next_deadline
 from apps.tables.core.events import Event
 from apps.tables.core.evolve import evolve
 from apps.tables.core.seating import seats_for_strangers
 from apps.tables.core.state import Table
+from apps.tables.timekeeping import by_the_machine
 
-_SNAPSHOT_EVERY = 100  # entries of a table that keeps waiting
+# Entries from one snapshot to the next, at most, whatever the players do to lengthen the log.
+_MOST_WHILE_WAITING = 100
+_MOST_IN_A_HAND = 200
 
 read_events = msgspec.json.Decoder(list[Event]).decode
-read_snapshot = msgspec.json.Decoder(Table).decode
+read_snapshot = snapshots.read
 
 
 class Row(msgspec.Struct, frozen=True):
@@ -37,20 +42,26 @@ class Row(msgspec.Struct, frozen=True):
 
 
 def row_for(change: Change) -> Row:
-    before, table = change.before, change.table
+    table = change.table
     deadline = next_deadline(table, change.settings)
-    snapshot = table.play is None and (before.play is not None or table.seq % _SNAPSHOT_EVERY == 1)
     return Row(
         room_id=table.setup.room_id,
         seq=table.seq,
-        at=change.now,
+        at=by_the_machine(change.now),
         events=as_json(change.events),
-        snapshot=as_json(table) if snapshot else "",
+        snapshot=snapshots.write(table) if _snapshot_is_due(change) else "",
         open=not table.closed,
         due_at=deadline.due if deadline else None,
         servers=" ".join(table.servers),
         vacancies=len(seats_for_strangers(table)),
     )
+
+
+def _snapshot_is_due(change: Change) -> bool:
+    table = change.table
+    if table.play:
+        return table.seq % _MOST_IN_A_HAND == 1
+    return change.before.play is not None or table.seq % _MOST_WHILE_WAITING == 1
 
 
 def append(rows: Sequence[Row]) -> set[int]:
@@ -131,13 +142,21 @@ def load(room_id: int) -> Table:
         room_id,
     )
     table = read_snapshot(snapshot)
-    return [table, *fold(table, (events for events, _ in later))][-1]
+    return deque(fold(table, (events for events, _ in later)), maxlen=1).pop() if later else table
 
 
 def since(table: Table) -> list[Table]:
-    """The table after each entry that was stored since this one."""
-    later = "SELECT events FROM tables_entry WHERE room_id = %s AND seq > %s ORDER BY seq"
-    return list(fold(table, (events for (events,) in sql.rows(later, table.setup.room_id, table.seq))))
+    """The table after each entry that was stored since this one; after very many, only as it stands."""
+    room_id = table.setup.room_id
+    later = sql.rows(
+        "SELECT events FROM tables_entry WHERE room_id = %s AND seq > %s ORDER BY seq LIMIT %s",
+        room_id,
+        table.seq,
+        _MOST_IN_A_HAND,
+    )
+    if len(later) == _MOST_IN_A_HAND:
+        return [load(room_id)]
+    return list(fold(table, (events for (events,) in later)))
 
 
 def fold(table: Table, entries: Iterable[str]) -> Iterator[Table]:

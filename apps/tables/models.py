@@ -26,7 +26,7 @@ class Head(models.Model):
 
 
 class Entry(models.Model):
-    """The events of one command, as JSON. Between hands it may also hold the table as it stood after them."""
+    """The events of one command, as JSON. It may also hold the table as it stood after them."""
 
     pk = models.CompositePrimaryKey("room_id", "seq")
     room_id = models.BigIntegerField()  # no foreign key: its check would be paid on every move

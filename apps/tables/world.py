@@ -1,26 +1,32 @@
 """What the pure table is told of the world: the time, the operator's settings, terms and balances."""
 
 import secrets
-import time
+from functools import cache
 
 import msgspec
 from django.db.models import Q
 
+from apps.common import sql
 from apps.policy.current import policy
 from apps.rooms.models import TableKind
 from apps.rules.catalog import GAMES
 from apps.rules.options import as_stored
+from apps.tables import timekeeping
 from apps.tables.core.change import Context, Settings
 from apps.tables.core.state import Table, Terms
 from apps.tables.models import Halt
+from apps.tables.timekeeping import now_ms as now_ms
 from apps.wallet.balances import lock_coins
 from apps.wallet.settlement import bot_loss_today
 
 _BOT_PURSE_IN_STAKES = 100  # more than any hand can cost a seat
 
 
-def now_ms() -> int:
-    return time.time_ns() // 1_000_000
+@cache
+def _learn_the_time() -> None:
+    """Once, for a worker or a command that changes a table without ever reading the leases."""
+    ((newest,),) = sql.rows("SELECT max(renewed_at) FROM tables_lease")
+    timekeeping.keep_up_with(newest or 0)
 
 
 def new_seed() -> str:
@@ -33,6 +39,7 @@ def current_settings() -> Settings:
 
 def context_for(table: Table) -> Context:
     """Call it inside the transaction: at a public table it locks the players' balances."""
+    _learn_the_time()
     if table.setup.kind_id is None or table.closed:
         now = now_ms()
         return Context(now, current_settings(), new_seed, halts=_halts(table, now))

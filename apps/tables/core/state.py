@@ -122,7 +122,7 @@ class Pause(Stored, frozen=True):
 
 
 class Play(Stored, frozen=True):
-    """The deal in play. It is never stored: snapshots are taken between hands."""
+    """The deal in play. A snapshot holds its deal and moves in place of the hand."""
 
     id: str
     hand: Hand
