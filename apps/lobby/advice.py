@@ -1,30 +1,52 @@
 """提示 in a practice game: what the strong bot would do in my seat."""
 
+import logging
+import secrets
 from typing import Any
+
+from django.conf import settings
 
 from apps.common.limits import Limit
 from apps.common.refusal import Refusal
 from apps.rooms.models import Room
 from apps.rules.records import write_record
-from apps.tables import log
+from apps.tables import announce, log
 from apps.tables.jobs import THINKING_SECONDS, think
+
+logger = logging.getLogger(__name__)
 
 _ASKING = Limit("advice", 120, 60, "提示用得太快了")
 
 
 def advise(room: Room, player_id: int) -> dict[str, Any]:
+    if room.kind != Room.Kind.PRACTICE or room.owner_id != player_id:
+        raise Refusal("practice_only", "只有自己的练习局才有高手提示", 403)
+    _ASKING.spend(player_id)
     table = log.load(room.pk)
     seat, play = table.seat_of(player_id), table.play
-    if seat is None or room.kind != Room.Kind.PRACTICE:
-        raise Refusal("practice_only", "只有自己的练习局才有高手提示", 403)
+    if seat is None:
+        raise Refusal("practice_only", "你已经离开这个练习局了", 403)
     if play is None or play.hand.turn != seat:
         raise Refusal("not_your_turn", "还没轮到你")
-    _ASKING.spend(player_id)
     record = write_record(play.hand.deal, play.hand.moves)
-    thought = think.here(record, "strong")
     try:
-        action = thought.result(THINKING_SECONDS)
-    except TimeoutError:
-        thought.cancel()
+        action = _search_by_a_worker(record) if settings.REDIS_URL else _search_here(record)
+    except Exception as error:  # too slow, or the queue is away
+        logger.info("A hint did without its search: %r", error)
         action = think(record, "normal")
     return {"hand_id": play.id, "step": len(play.hand.moves), "action": action}
+
+
+def _search_by_a_worker(record: dict[str, Any]) -> dict[str, Any]:
+    asker = f"hint-{secrets.token_hex(8)}"
+    think.later(record, "strong", asker)
+    action: dict[str, Any] = announce.collect(asker, THINKING_SECONDS)["action"]
+    return action
+
+
+def _search_here(record: dict[str, Any]) -> dict[str, Any]:
+    thought = think.here(record, "strong")
+    try:
+        return thought.result(THINKING_SECONDS)
+    finally:
+        thought.cancel()

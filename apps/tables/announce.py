@@ -54,6 +54,14 @@ def post(server: str, message: dict[str, Any]) -> None:
         asyncio.run_coroutine_threadsafe(_send(server, message), _postal_loop())
 
 
+def collect(server: str, seconds: float) -> dict[str, Any]:
+    """Wait in this thread for one message to a name that no server has. Raises if none comes."""
+    layer = get_channel_layer()
+    assert layer is not None
+    waiting = asyncio.wait_for(layer.receive(channel_of(server)), seconds)
+    return asyncio.run_coroutine_threadsafe(waiting, _postal_loop()).result()
+
+
 async def _send(server: str, message: dict[str, Any]) -> None:
     layer = get_channel_layer()
     assert layer is not None

@@ -106,6 +106,22 @@ def test_bots_think_in_the_worker_and_move_without_it(stack):
     play_until([seat], lambda state: state["step"] > step)
 
 
+def test_a_hint_is_searched_by_the_worker_and_comes_without_it(stack):
+    def hinted_by_the_worker():
+        before = stack.server.output().count("A hint did without its search")
+        assert me.api(f"rooms/{code}/advice")["action"] in state["legal"]
+        return stack.server.output().count("A hint did without its search") == before
+
+    me = stack.guest()
+    code = me.api("practice", {"game": "sandayi", "level": "easy"})["code"]
+    seat = me.connect(code)
+    start_hand([seat])
+    state = seat.wait_for(lambda state: state["legal"])
+    wait_until(hinted_by_the_worker, "the worker's hint")
+    stack.worker.kill()
+    assert not hinted_by_the_worker()
+
+
 def test_clocks_run_while_beat_is_down(stack):
     stack.beat.kill()
     seat = deserted(stack)
