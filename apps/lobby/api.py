@@ -10,10 +10,10 @@ from rest_framework.response import Response
 from apps.accounts.access import player_of
 from apps.common.addresses import client_address
 from apps.common.api import validated
-from apps.lobby import advice, friends, matchmaking, rematch, sponsoring
+from apps.lobby import advice, crowds, friends, matchmaking, rematch, sponsoring
 from apps.lobby import serializers as shapes
 from apps.lobby.finding import require_room
-from apps.rooms.models import Room, TableKind
+from apps.rooms.models import Room
 from apps.tables import door, seating
 from apps.tables.core.commands import Leave, Sit
 from apps.tables.core.state import Table
@@ -99,7 +99,7 @@ def advise(request: Request, code: str) -> Response:
 @extend_schema(responses=shapes.TableKindSerializer(many=True))
 @api_view(["GET"])
 def public_tables(request: Request) -> Response:
-    return Response(shapes.TableKindSerializer(TableKind.objects.filter(enabled=True), many=True).data)
+    return Response(shapes.TableKindSerializer(crowds.kinds_with_crowds(), many=True).data)
 
 
 @extend_schema(request=None, responses=shapes.PlaceSerializer)

@@ -107,10 +107,28 @@ class AdviceSerializer(serializers.Serializer[None]):
 class TableKindSerializer(serializers.ModelSerializer[TableKind]):
     tax_percent = serializers.SerializerMethodField()
     variations = serializers.SerializerMethodField(help_text="The house rules that are not the usual ones.")
+    playing = serializers.IntegerField(
+        read_only=True, help_text="People at its tables that have no place free."
+    )
+    waiting = serializers.IntegerField(
+        read_only=True, help_text="People at its tables that a newcomer can join."
+    )
 
     class Meta:
         model = TableKind
-        fields = ["id", "game", "name", "stake", "tax_percent", "min_coins", "options", "variations", "bots"]
+        fields = [
+            "id",
+            "game",
+            "name",
+            "stake",
+            "tax_percent",
+            "min_coins",
+            "options",
+            "variations",
+            "bots",
+            "playing",
+            "waiting",
+        ]
 
     def get_tax_percent(self, kind: TableKind) -> int:
         return kind.tax_percent if kind.stake else 0

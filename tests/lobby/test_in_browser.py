@@ -197,6 +197,18 @@ def test_the_lobby_seats_a_player_at_the_table_that_they_tapped(site, phone, tap
     assert (room["game"], room["kind"], room["stake"] > 0) == ("hongsan6", kind, for_coins)
 
 
+def test_the_lobby_says_how_many_wait_at_a_public_table(start_site, phone):
+    site = start_site()
+    visitor = site.guest()
+    kind = next(kind for kind in visitor.api("lobby") if (kind["game"], kind["stake"]) == ("sandayi", 50))
+    for _ in range(2):
+        site.guest().api(f"lobby/{kind['id']}/join", {})
+    page = phone(visitor)
+    page.goto("/")
+    page.get_by_role("button", name=re.compile(r"金币场\s*2\s人在等")).click()
+    expect(page.get_by_role("dialog").get_by_role("button", name=kind["name"])).to_contain_text("2 人在等")
+
+
 def test_a_broke_player_takes_the_relief_and_a_new_level_is_celebrated_once(site, phone):
     guest = site.guest()
     set_wallet(site, guest, coins=0)

@@ -2,12 +2,14 @@ import { drawCards } from "../cards/card.js";
 import { act, leaveFor } from "../common/acting.js";
 import { post } from "../common/api.js";
 import { find, findAll } from "../common/dom.js";
+import { showCrowds } from "./crowds.js";
 import { celebratePromotion } from "./promotion.js";
 import { WAYS } from "./quick-start.js";
 import { reloadOnReturn } from "./seating.js";
 
 drawCards(document);
 reloadOnReturn();
+showCrowds();
 celebratePromotion(find("#standing").dataset);
 
 for (const tile of findAll("[data-game]")) {

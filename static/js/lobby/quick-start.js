@@ -5,6 +5,7 @@ import { get } from "../common/api.js";
 import { el, pageData } from "../common/dom.js";
 import { openSheet } from "../common/sheet.js";
 import { toast } from "../common/toast.js";
+import { crowdAt } from "./crowds.js";
 import { takeSeat } from "./seating.js";
 
 /** @typedef {{ id: string, name: string }} Game */
@@ -17,6 +18,8 @@ import { takeSeat } from "./seating.js";
  * @property {number} tax_percent
  * @property {number} min_coins
  * @property {string[]} variations
+ * @property {number} playing
+ * @property {number} waiting
  */
 
 /** @type {Record<string, string>} */
@@ -72,7 +75,7 @@ function offerTables(title, tables, note) {
 function tableOption(table) {
   const terms = table.stake ? `${grouped(table.min_coins)} 金币入场 · 税\u00a0${table.tax_percent}%` : "";
   const name = table.stake ? `${table.name} · 底注\u00a0${grouped(table.stake)}` : table.name;
-  const details = [terms, table.variations.join("；")].filter(Boolean);
+  const details = [terms, table.variations.join("；"), crowdAt(table)].filter(Boolean);
   const affordable = pageData("coins") >= table.min_coins;
   return option(name, details, affordable ? "入座" : "", () => takeSeat(`lobby/${table.id}/join`));
 }
