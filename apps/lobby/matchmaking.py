@@ -1,20 +1,31 @@
 """Seating strangers at public tables."""
 
 import math
+from collections.abc import Iterator
+from datetime import timedelta
+from typing import Any
 
 from django.db import transaction
+from django.db.models import Exists, OuterRef, QuerySet
+from django.utils import timezone
 
+from apps.common.limits import Limit
 from apps.common.refusal import Refusal
+from apps.history.models import MatchTotal
 from apps.policy.current import policy
 from apps.rooms.models import Room, TableKind
-from apps.tables import door
+from apps.tables import door, log
 from apps.tables.core.commands import Sit
-from apps.tables.core.state import Table
+from apps.tables.core.state import Person, Table
 from apps.tables.models import Flight, Head, Sitter
 from apps.tables.seating import open_table, require_unseated
 from apps.tables.world import now_ms
 
-_TABLES_TRIED = 5
+_TABLES_TRIED = 10
+_COMPANY_REMEMBERED = timedelta(days=1)
+_MATCHES_REMEMBERED = 20
+
+_SITTINGS = Limit("public tables joined", 100, 600, "换桌太频繁了")
 
 
 @transaction.atomic
@@ -27,19 +38,50 @@ def seat_with_strangers(kind_id: int, player: Sit) -> Table:
         return door.submit(mine.room_id, player)  # a second tap
     require_unseated(player.person.id)
     _require_no_recent_flight(player.person.id)
+    _SITTINGS.spend(player.person.id)
 
-    waiting = Head.objects.filter(open=True, vacancies__gt=0, room__table_kind=kind).order_by(
-        "vacancies", "pk"
-    )
-    for room_id in waiting.values_list("pk", flat=True)[:_TABLES_TRIED]:
+    for table in _tables_for(player.person, kind):
         try:
-            return door.submit(room_id, player)
+            return door.submit(table.setup.room_id, player, table)
         except Refusal as refusal:
             if refusal.code not in ("room_full", "room_closed"):  # else it dealt or closed just now
                 raise
     return open_table(
         Room(kind=Room.Kind.PUBLIC, game=kind.game, options=kind.options, table_kind=kind), player
     )
+
+
+def _tables_for(person: Person, kind: TableKind) -> Iterator[Table]:
+    """The tables that this person may join, the best first: new company, and then the fullest.
+
+    Nobody else sits down at them meanwhile, since the kind is locked.
+    """
+    reunion = Exists(Sitter.objects.filter(room=OuterRef("pk"), player__in=_recent_company(person.id)))
+    waiting = Head.objects.filter(open=True, vacancies__gt=0, room__table_kind=kind).annotate(reunion=reunion)
+    best = waiting.order_by("reunion", "vacancies", "pk").values_list("pk", "reunion")[:_TABLES_TRIED]
+    familiar = []
+    for room_id, met_before in best:
+        table = log.load(room_id)
+        if policy().public_networks_apart and _shares_a_network(table, person):
+            continue
+        if met_before or any(gone.player == person.id for gone in table.departures):
+            familiar.append(table)
+        else:
+            yield table
+    yield from familiar
+
+
+def _recent_company(player_id: int) -> "QuerySet[MatchTotal, Any]":
+    """Who has lately played at a public table at which this player did, as a subquery."""
+    lately = MatchTotal.objects.filter(
+        room_kind=Room.Kind.PUBLIC, ended_at__gt=timezone.now() - _COMPANY_REMEMBERED
+    )
+    rooms = lately.filter(key=player_id).order_by("-ended_at").values("room_id")[:_MATCHES_REMEMBERED]
+    return lately.filter(room_id__in=rooms).values("key")
+
+
+def _shares_a_network(table: Table, person: Person) -> bool:
+    return any(seat.person.network == person.network for seat in table.humans.values())
 
 
 def _require_no_recent_flight(player_id: int) -> None:

@@ -16,6 +16,7 @@ from apps.tables.core.state import Table
 from apps.tables.seating import open_table, require_unseated, room_code_of
 
 OPENINGS = Limit("rooms opened", 600, 3600, "开房太频繁了")
+_JOININGS = Limit("rooms joined", 60, 60, "进出房间太频繁了")
 
 
 def house_rules(game: str, options: Mapping[str, Any]) -> dict[str, Value]:
@@ -43,4 +44,5 @@ def join(room: Room, guest: Sit) -> Table:
         if room.table_kind_id:
             raise Refusal("public_table", "公共场不能用房号加入，请从大厅进入", 403)
         require_unseated(guest.person.id)
+        _JOININGS.spend(guest.person.id)
     return door.submit(room.pk, guest)

@@ -39,6 +39,12 @@ class Policy(models.Model):
     relief_per_day = _number("每人每天可领几次", 3, 0, 100, "按北京时间计。填 0 则不发救济金。")
     signups_per_hour = _number("同一网络每小时可注册", 60, 1, 10_000_000)
 
+    public_networks_apart = models.BooleanField(
+        "同一网络的玩家不同桌",
+        default=False,
+        help_text="防止一个人开几个号互相送分。正式运营请打开，在家试玩时关掉。好友房不受影响。",
+    )
+
     bot_delay_ms = _number("机器人和托管的停顿（毫秒）", 900, 0, 60_000)
     bot_fill_seconds = _number("公共场等多久补机器人（秒）", 10, 0, 86_400)
     bot_daily_loss = _number(

@@ -8,10 +8,9 @@ from django.utils.crypto import salted_hmac
 from apps.accounts.models import Player
 from apps.common import sql
 from apps.common.refusal import Refusal
-from apps.policy.current import policy
 from apps.rooms.codes import save_with_code
 from apps.rooms.models import Room
-from apps.tables import door, log, world
+from apps.tables import capacity, door, log, world
 from apps.tables.core.commands import Open, Sit
 from apps.tables.core.formats import UNSTATED, Format
 from apps.tables.core.state import Person, Setup, Table, Terms, new_table
@@ -46,7 +45,7 @@ def arrival(player: Player, address: str, cards: int | None = None) -> Sit:
 @transaction.atomic
 def open_table(room: Room, first: Sit | None, bots: Sequence[str] = (), format: Format = UNSTATED) -> Table:
     """Save a new room under a fresh code, with its table, its first player and its cards reserved."""
-    _require_room_to_spare()
+    capacity.require_place_for(room)
     save_with_code(room)
     Head.objects.create(room=room)
     setup = Setup(
@@ -65,10 +64,3 @@ def open_table(room: Room, first: Sit | None, bots: Sequence[str] = (), format: 
     kind = room.table_kind
     terms = world.terms_of(kind, room.game) if kind else Terms(str(room.get_kind_display()), room.options)
     return door.submit(room.pk, Open(first, tuple(bots)), known=new_table(setup, terms, world.new_seed()))
-
-
-def _require_room_to_spare() -> None:
-    if policy().maintenance:
-        raise Refusal("maintenance", "牌桌正在维护，暂时不能开新房间，请稍后再来")
-    if Head.objects.filter(open=True).count() >= policy().max_open_rooms:
-        raise Refusal("server_full", "现在人太多，暂时开不了新房间，请过几分钟再试", 429)

@@ -1,0 +1,32 @@
+"""Whether there is a place for one more room. Free rooms cannot take those kept for paid ones."""
+
+from django.db.models import Count, Q
+
+from apps.common.refusal import Refusal
+from apps.policy.current import policy
+from apps.rooms.models import Room
+from apps.tables.models import Head
+
+_FREE_SHARE = 0.75  # of all places, at most
+
+_FREE = Q(room__cards_per_block=0)
+_SOON_OVER = Q(room__hands__isnull=False)  # a match, not a table that deals on
+
+
+def require_place_for(room: Room) -> None:
+    if policy().maintenance:
+        raise Refusal("maintenance", "牌桌正在维护，暂时不能开新房间，请稍后再来")
+    if not _has_place_for(room):
+        raise Refusal("server_full", "现在人太多，暂时开不了新房间，请过几分钟再试", 429)
+
+
+def _has_place_for(room: Room) -> bool:
+    places = policy().max_open_rooms
+    taken: dict[str, int] = Head.objects.filter(open=True).aggregate(
+        all=Count("pk"), free=Count("pk", filter=_FREE), passing=Count("pk", filter=_FREE & _SOON_OVER)
+    )
+    if not policy().room_cards_per_seat:  # nobody pays, so nothing is kept back
+        return taken["all"] < places
+    if room.cards_per_block:  # a free match holds no place against it: that ends, and is not replaced
+        return taken["all"] - taken["passing"] < places
+    return taken["all"] < places and taken["free"] < max(1, int(places * _FREE_SHARE))
