@@ -4,28 +4,18 @@ Between hands it is the table. In a hand it is a pair: the table without its pla
 """
 
 import msgspec
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from apps.common.sql import as_json
-from apps.rules.actions import Action
+from apps.rules.actions import Move
 from apps.rules.game import Deal
-from apps.rules.shuffle import Shuffle
-from apps.tables.core.state import Pause, Play, Stored, Table, Timer
+from apps.tables.core.state import Play, Table
 
 
-class _StoredPlay(Stored, frozen=True):
-    """`Play`, with the hand as its deal and moves."""
-
-    id: str
-    deal: Deal
-    moves: tuple[tuple[int, Action], ...]
-    shuffle: Shuffle
-    clock: Timer
-    notice: str | None = None
-    pause: Pause | None = None
+class _StoredPlay(Play, frozen=True):
+    hand: tuple[Deal, tuple[Move, ...]]  # type: ignore[assignment]
 
 
-_BESIDE_THE_HAND = [name for name in Play.__struct_fields__ if name != "hand"]
 _decoder: msgspec.json.Decoder[Table | tuple[Table, _StoredPlay]] = msgspec.json.Decoder(
     Table | tuple[Table, _StoredPlay]
 )
@@ -34,11 +24,7 @@ _decoder: msgspec.json.Decoder[Table | tuple[Table, _StoredPlay]] = msgspec.json
 def write(table: Table) -> str:
     if (play := table.play) is None:
         return as_json(table)
-    moves = tuple((move.seat, move.action) for move in play.hand.moves)
-    stored = _StoredPlay(
-        deal=play.hand.deal, moves=moves, **{name: getattr(play, name) for name in _BESIDE_THE_HAND}
-    )
-    return as_json((replace(table, play=None), stored))
+    return as_json((replace(table, play=None), replace(play, hand=(play.hand.deal, play.hand.moves))))
 
 
 def read(text: str | bytes) -> Table:
@@ -46,7 +32,8 @@ def read(text: str | bytes) -> Table:
     if isinstance(snapshot, Table):
         return snapshot
     table, stored = snapshot
-    hand = table.game.start(stored.deal)
-    for seat, action in stored.moves:
-        hand = hand.apply(seat, action)
-    return replace(table, play=Play(hand=hand, **{name: getattr(stored, name) for name in _BESIDE_THE_HAND}))
+    deal, moves = stored.hand
+    hand = table.game.start(deal)
+    for move in moves:
+        hand = hand.apply(move.seat, move.action)
+    return replace(table, play=Play(**asdict(stored) | {"hand": hand}))

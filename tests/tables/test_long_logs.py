@@ -3,7 +3,7 @@
 import pytest
 
 from apps.rules.catalog import GAMES
-from apps.tables import audit, door, log
+from apps.tables import audit, door, log, snapshots
 from apps.tables.core import commands as c
 from apps.tables.models import Entry
 from tests.tables.stored import friends_table, play_out, play_until, start
@@ -49,3 +49,12 @@ def test_a_cache_that_is_far_behind_skips_to_the_present(four):
     old = log.load(friends_table(four[:1]))
     table = lengthen(old, four[0], 200)
     assert log.since(old) == [table]
+
+
+def test_a_redealt_hand_survives_a_snapshot(four):
+    table = start(friends_table(four))
+    for step in range(4):
+        bidder = table.at(table.play.hand.turn).person.id
+        table = door.submit(table.setup.room_id, c.Act(table.play.id, step, {"type": "pass"}, player=bidder))
+    assert table.deals == 2
+    assert snapshots.read(snapshots.write(table)) == table
