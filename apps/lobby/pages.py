@@ -20,6 +20,8 @@ from apps.tables.seating import room_code_of
 from apps.wallet import relief
 from apps.wallet.balances import balances_of
 from apps.wallet.levels import all_levels, progress_of
+from apps.wallet.models import Unit
+from apps.wallet.shortfall import binding_brings
 
 _ROOMS_REMEMBERED = 20
 
@@ -37,6 +39,7 @@ def home(request: HttpRequest) -> HttpResponse:
         "bot_levels": LEVELS,
         "last_match": last_match(player.pk),
         "relief": relief.offer(player),
+        "coin_gift": binding_brings(player.pk, Unit.COINS),
     }
     return render(request, "lobby/home.html", context)
 

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import datetime
+from typing import Any
 from urllib.parse import quote
 
 from django.db.models import QuerySet
@@ -53,7 +54,7 @@ def page_of(player_id: int, unit: str, before: int | None = None) -> Page:
 
 def _taxes(player_id: int, entries: list[Entry]) -> dict[str, int]:
     won = [entry.transfer.hand_id for entry in entries if entry.transfer.hand_id and entry.amount > 0]
-    answers = taxes_wanted.send(Entry, player_id=player_id, hand_ids=won)
+    answers: list[Any] = taxes_wanted.send(Entry, player_id=player_id, hand_ids=won)
     return {hand_id: tax for _, taxes in answers for hand_id, tax in taxes.items()}
 
 

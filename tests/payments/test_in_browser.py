@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 
 from tests.support.browser import DESKTOP, SMALL_PHONE, assert_accessible, assert_no_overflow
 from tests.support.fixtures import watched
+from tests.support.playing import seat_room, start_hand
 from tests.support.site import Site
 from tests.support.waiting import wait_until
 from tests.support.wechat import IN_WECHAT
@@ -146,3 +147,39 @@ def test_an_invitation_in_wechat_leads_straight_to_the_table_which_offers_a_shar
     assert code in shared["title"]
     me = page.request.get("/api/v1/me").json()
     assert (me["nickname"], me["room"]) == ("二丫", code)
+
+
+def test_v3_an_owner_short_for_another_match_pays_and_is_back_at_its_button(v3, phone):
+    v3.policy(room_cards_per_seat=0)
+    (seat,) = seat_room(v3, people=1, hands=4, pace="slow")
+    start_hand([seat])
+    seat.send("propose", motion="dissolve")
+    seat.wait_for(lambda state: state["closed"])
+    v3.policy(room_cards_per_seat=3)
+    page = phone(seat.guest, user_agent=ANDROID)
+    page.goto(f"/r/{seat.code}")
+    page.get_by_role("button", name="再来一场").click()
+    page.get_by_role("button", name="去买房卡").click()
+    expect(page.get_by_text("还差 10 张")).to_be_visible()
+    page.get_by_role("button", name="够用了").click()
+    page.get_by_role("button", name="确认支付").click()
+    page.get_by_role("link", name="回去继续").click()
+    page.get_by_role("button", name="再来一场").click()
+    page.wait_for_url(lambda url: seat.code not in url)
+    assert seat.guest.me()["cards"] == 2
+
+
+def test_v3_a_refusal_over_the_socket_carries_the_shortfall(v3):
+    v3.policy(room_cards_per_seat=1)
+    guest = v3.guest()
+    seat = guest.connect(guest.open_room(hands=8, payer="split"))
+    refusal = seat.ask("add_bot", level="easy")
+    assert (refusal["code"], refusal["missing"]) == ("not_enough_cards", 2)
+
+
+def test_a_guest_with_no_coins_is_led_from_the_coin_tables_to_binding(v2, phone):
+    page = phone(v2.guest(), size=SMALL_PHONE)
+    page.goto("/")
+    page.get_by_role("button", name="金币场").first.click()
+    page.get_by_role("link", name=re.compile(r"绑定微信，送 \d+ 金币")).click()
+    expect(page.get_by_role("dialog", name="绑定微信")).to_be_visible()

@@ -39,9 +39,9 @@ function offerSheets(within) {
 
 reloadOnReturn();
 offerSheets(document);
-if (location.hash === "#password") {
+if (["#password", "#wechat"].includes(location.hash)) {
+  open(location.hash.slice(1));
   history.replaceState(null, "", location.pathname);
-  open("password");
 }
 if (recall("news")) toast(recall("news"));
 remember("news", "");

@@ -39,7 +39,8 @@ export const WAYS = {
   async coins(game) {
     const tables = (await tablesOf(game)).filter((table) => table.stake);
     const note = `你有 ${grouped(pageData("coins"))} 金币。每输赢 1 分就是一个底注，只有赢家扣税。`;
-    offerTables(`${game.name} · 金币场`, tables, note);
+    const gift = pageData("coin-gift");
+    offerTables(`${game.name} · 金币场`, tables, [note, gift && el("a", { class: "link", href: "/me#wechat" }, `${gift}去绑定`)]);
   },
 
   async practice(game) {
@@ -64,7 +65,7 @@ async function tablesOf(game) {
 /**
  * @param {string} title
  * @param {PublicTable[]} tables
- * @param {string} [note]
+ * @param {import("../common/dom.js").Child[]} [note]
  */
 function offerTables(title, tables, note) {
   if (!tables.length) toast(`${title}暂时没有开放`);

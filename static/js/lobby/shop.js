@@ -19,6 +19,6 @@ export function showRefusal({ code, message, missing = 0 }, back) {
  */
 export async function offerShop(message, missing, back = location.pathname + location.search) {
   if (await ask({ title: "要去买房卡吗？", message, yes: "去买房卡", no: "先不买" })) {
-    location.assign(`/shop?${new URLSearchParams({ next: back, need: String(missing) })}`);
+    location.assign(`/shop?next=${back.split("/").map(encodeURIComponent).join("/")}&need=${missing}`);
   }
 }
