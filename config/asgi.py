@@ -8,10 +8,17 @@ django.setup(set_prefix=False)
 
 from apps.common.handler import Handler  # noqa: E402 - these need the apps loaded
 from apps.common.intake import BodyLimit  # noqa: E402
+from apps.common.production import refuse_unsafe_start  # noqa: E402
 from apps.console.body_sizes import largest_body  # noqa: E402
 from apps.tables.live.server import TableServer  # noqa: E402
 
+refuse_unsafe_start()  # whichever server runs this
+
 _tables = TableServer()
 application = ProtocolTypeRouter(
-    {"http": BodyLimit(Handler(), largest_body), "websocket": _tables.websocket, "lifespan": _tables.lifespan}
+    {
+        "http": _tables.beside(BodyLimit(Handler(), largest_body)),
+        "websocket": _tables.websocket,
+        "lifespan": _tables.lifespan,
+    }
 )

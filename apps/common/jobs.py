@@ -13,9 +13,11 @@ from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import nullcontext
 from dataclasses import dataclass
+from functools import cache
 from typing import Any, Generic, Literal, ParamSpec, TypeAlias, TypeVar
 
 import django
+from celery import Celery
 from django.conf import settings
 from django.db import InterfaceError, OperationalError, close_old_connections
 from django.utils.module_loading import autodiscover_modules
@@ -50,9 +52,7 @@ class Job(Generic[P, R]):
     def later(self, *args: P.args, **kwargs: P.kwargs) -> None:
         """Run it soon, at most once. The arguments must be JSON. Raises if the broker is away."""
         if settings.REDIS_URL:
-            from apps.common.celery import celery_app  # it is built from this module's jobs
-
-            celery_app().send_task(self.name, args, kwargs, queue=self.queue, expires=self.expires)
+            broker().send_task(self.name, args, kwargs, queue=self.queue, expires=self.expires)
         else:
             self.here(*args, **kwargs)
 
@@ -83,6 +83,27 @@ def job(
 def all_jobs() -> list[Job[..., Any]]:
     autodiscover_modules("jobs")
     return list(_jobs.values())
+
+
+@cache
+def broker() -> Celery:
+    """Enough of Celery to send a job by its name. A worker adds the tasks (celery.py)."""
+    app = Celery("paizhuo", fixups=[])  # `run` looks after the database connections
+    app.conf.update(
+        broker_url=settings.REDIS_URL,
+        # A worker that reconnects by itself may never take a task again. It ends instead, and is replaced.
+        broker_connection_retry=False,
+        broker_connection_retry_on_startup=True,
+        broker_connection_max_retries=None,
+        broker_transport_options={"socket_connect_timeout": 2, "socket_timeout": 10, "max_retries": 1},
+        task_publish_retry=False,  # every job is periodic or has a fallback
+        task_ignore_result=True,
+        worker_enable_remote_control=False,
+        worker_prefetch_multiplier=1,
+        worker_redirect_stdouts=False,
+        timezone=settings.TIME_ZONE,
+    )
+    return app
 
 
 def stop_pools() -> None:

@@ -4,7 +4,8 @@ import socket
 from contextlib import suppress
 
 import pytest
-from websockets.exceptions import ConnectionClosed
+from websockets.exceptions import ConnectionClosed, InvalidStatus
+from websockets.frames import Frame, Opcode
 from websockets.sync.client import connect
 
 from tests.support.playing import play_out, play_until, seat_room, start_hand
@@ -68,3 +69,40 @@ def test_a_client_that_stops_reading_is_dropped(site):
         with pytest.raises(ConnectionClosed):
             backlog.extend(iter(lambda: unread.recv(PATIENCE), None))
     assert len(backlog) < change
+
+
+def begun(opcode, length, *, fin=True):
+    """A frame's header, without its payload."""
+    return Frame(opcode, bytes(length), fin=fin).serialize(mask=True)[:-length]
+
+
+def fragment(opcode, length):
+    return Frame(opcode, bytes(length), fin=False).serialize(mask=True)
+
+
+@pytest.mark.parametrize(
+    "sent",
+    [
+        begun(Opcode.TEXT, 65_537),
+        begun(Opcode.BINARY, 4 << 20),
+        fragment(Opcode.TEXT, 40_000) + begun(Opcode.CONT, 30_000, fin=False),
+        fragment(Opcode.TEXT, 1) + fragment(Opcode.CONT, 0) * 1024,
+    ],
+    ids=["text", "binary", "fragments", "empty fragments"],
+)
+def test_a_socket_is_closed_on_the_header_that_takes_a_frame_past_64_kb(site, sent):
+    owner = site.guest()
+    seat = owner.connect(owner.open_room(), pings=False)
+    seat.socket.socket.sendall(sent)
+    assert seat.wait_until_closed() == 1009
+
+
+def test_a_player_who_is_refused_again_and_again_is_told_to_wait_yet_gets_to_their_own_table(site):
+    guest = site.guest()
+    code, statuses = guest.open_room(), []
+    for _ in range(121):
+        with pytest.raises(InvalidStatus) as refusal:
+            guest.connect("000000")
+        statuses.append(refusal.value.response.status_code)
+    assert statuses == [403] * 120 + [429]
+    assert guest.connect(code).state["seat"] == 0

@@ -1,4 +1,7 @@
+"""One set of tests for both transports: `paizhuo serve` has the tuned one, other servers the plain."""
+
 import json
+import re
 from contextlib import suppress
 
 import pytest
@@ -8,7 +11,12 @@ from websockets.sync.client import connect
 
 from tests.support.playing import in_hand, plain_action, play_until, seat_room, start_hand
 from tests.support.seats import socket_url
-from tests.support.waiting import PATIENCE
+from tests.support.waiting import PATIENCE, wait_until
+
+
+@pytest.fixture
+def site(site_of_each_server):
+    return site_of_each_server
 
 
 def on_turn(seats):
@@ -39,17 +47,6 @@ def test_only_a_seated_player_on_our_own_page_gets_past_the_handshake(site):
             first_frame(site, room, **headers)
 
 
-def test_a_player_who_is_refused_again_and_again_is_told_to_wait_yet_gets_to_their_own_table(site):
-    guest = site.guest()
-    code, statuses = guest.open_room(), []
-    for _ in range(121):
-        with pytest.raises(InvalidStatus) as refusal:
-            first_frame(site, "000000", Authorization=f"Bearer {guest.token}")
-        statuses.append(refusal.value.response.status_code)
-    assert statuses == [403] * 120 + [429]
-    assert first_frame(site, code, Authorization=f"Bearer {guest.token}")["seat"] == 0
-
-
 def test_a_second_tab_shows_the_same_seat_and_the_first_ones_late_close_changes_nothing(site):
     seats = seat_room(site)
     start_hand(seats)
@@ -63,14 +60,6 @@ def test_a_second_tab_shows_the_same_seat_and_the_first_ones_late_close_changes_
     assert all(frame["seats"][1]["online"] for frame in seats[0].frames if frame.get("hand_id"))
     second.close()
     assert seats[0].wait_for(lambda state: state["absent_ms"])["absent_ms"][1] > 170_000
-
-
-def test_a_fifth_socket_replaces_the_oldest(site):
-    owner = site.guest()
-    code = owner.open_room()
-    oldest, *others = [owner.connect(code) for _ in range(5)]
-    assert oldest.wait_until_closed() == 4002
-    assert all(other.ask("ping", answer="pong") for other in others)
 
 
 def test_a_double_tap_acts_once(site):
@@ -104,7 +93,7 @@ def test_a_wrong_malformed_or_oversized_frame_gets_an_error_and_changes_nothing(
         (seat, act | {"action": {"type": ["play"]}}, "bad_action"),
         (seat, act | {"action": {"type": "play", "cards": [{}]}}, "bad_action"),
         (seat, act | {"action": {"type": "trump", "suit": "S"}}, "wrong_phase"),
-        (seat, act | {"padding": "x" * 1_500_000}, "too_large"),
+        (seat, act | {"padding": "x" * 60_000}, "too_large"),
         (seat, {"type": "ready"}, "hand_in_play"),
         (idle, act | {"player": seat.guest.me()["id"]}, "not_your_turn"),
     ]:
@@ -113,6 +102,20 @@ def test_a_wrong_malformed_or_oversized_frame_gets_an_error_and_changes_nothing(
         error = sender.wait_for_frame(lambda frame: frame["type"] == "error", since=since)
         assert error["code"] == code, str(frame)[:80]
     assert seat.ask("ping", answer="pong")["seq"] == seq
+
+
+def test_a_frame_past_64_kb_closes_the_socket(site):
+    owner = site.guest()
+    seat = owner.connect(owner.open_room())
+    seat.send("ping", padding="x" * 65_536)
+    assert seat.wait_until_closed() in (1009, 4009)
+
+
+def test_pages_and_static_files_are_served_and_the_sweep_runs(site):
+    visitor = site.guest()
+    stylesheet = re.search(r'href="(/static/[^"]+\.css)"', visitor.get("/rules/sandayi").text)[1]
+    assert visitor.get(stylesheet).headers["content-type"] == "text/css"
+    wait_until(lambda: visitor.get("/readyz").status_code == 200, "the sweep")
 
 
 def test_a_burst_of_pings_is_answered_in_full(site):
@@ -132,28 +135,6 @@ def test_a_flood_of_frames_closes_the_socket_and_not_the_table(site):
     flooder.wait_until_closed()
     assert "too_fast" in {error["code"] for error in flooder.errors}
     other.wait_for(lambda state: not state["seats"][0]["online"])
-
-
-def test_a_silent_socket_is_offline_until_its_next_frame(site):
-    silent, other = seat_room(site, people=2)
-    silent.pings = False
-    other.wait_for(lambda state: not state["seats"][1 - state["seat"]]["online"])
-    silent.send("ping")
-    other.wait_for(lambda state: state["seats"][0]["online"])
-
-
-def test_signing_out_ends_the_socket(site):
-    owner = site.guest()
-    seat = owner.connect(owner.open_room())
-    owner.api("auth/logout", {})
-    assert seat.wait_until_closed() == 4001
-
-
-def test_a_removed_player_is_told_why_and_gets_nothing_more(site):
-    owner, removed = seat_room(site, people=2)
-    owner.send("remove", seat=1)
-    assert removed.wait_until_closed() == 1000
-    assert (removed.state["closed"]["code"], removed.guest.me()["room"]) == ("removed", None)
 
 
 def test_auto_plays_a_hand_to_its_end_with_the_automatic_action(site):

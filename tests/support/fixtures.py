@@ -46,6 +46,22 @@ def site(shared_site):
         yield shared_site
 
 
+@pytest.fixture(scope="session", params=["serve", "daphne", pytest.param("uvicorn", marks=pytest.mark.long)])
+def shared_site_of_each_server(request):
+    if request.param == "serve":
+        yield request.getfixturevalue("shared_site")
+    else:
+        with Site(under=request.param) as site:
+            yield site
+
+
+@pytest.fixture
+def site_of_each_server(shared_site_of_each_server):
+    """As `site`, but the test runs on the tuned transport and on the plain one."""
+    with watched(shared_site_of_each_server) as site:
+        yield site
+
+
 @pytest.fixture
 def start_site():
     """A server for this test alone: `start_site(env={...}, policy={...})`."""

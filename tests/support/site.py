@@ -36,11 +36,19 @@ def clean_environment(**extra):
     return kept | {name: str(value) for name, value in extra.items()}
 
 
+# Other ASGI servers, which get the plain transport. Each takes its port last.
+OTHER_SERVERS = {
+    "daphne": ["daphne", "--verbosity=0", "config.asgi:application", "--bind", LOOPBACK, "--port"],
+    "uvicorn": ["uvicorn", "--log-level=warning", "config.asgi:application", "--host", LOOPBACK, "--port"],
+}
+
+
 class Server(Process):
-    def __init__(self, log, env, program=MANAGE, port=None):
+    def __init__(self, log, env, program=MANAGE, port=None, under=None):
         self.port = port or free_port()
         self.url = f"http://{LOOPBACK}:{self.port}"
-        super().__init__([*program, "serve", "--port", self.port], log, env=env, cwd=log.parent)
+        command = [sys.executable, "-m", *OTHER_SERVERS[under]] if under else [*program, "serve", "--port"]
+        super().__init__([*command, self.port], log, env=env, cwd=ROOT if under else log.parent)
 
     def is_ready(self):
         try:
@@ -53,10 +61,10 @@ class Server(Process):
 class Site:
     """One server on SQLite, as after `make run`. Use it in a `with`, or through the fixtures."""
 
-    def __init__(self, *, env=None, policy=None, port=None):
+    def __init__(self, *, env=None, policy=None, port=None, under=None):
         self.data = scratch_folder("site")
         self.env = clean_environment(PAIZHUO_DATA=self.data, **(env or {}))
-        self.server = Server(self.data / "server.log", self.env, port=port)
+        self.server = Server(self.data / "server.log", self.env, port=port, under=under)
         self.url = self.server.url
         self.processes = [self.server]
         self.expects_tracebacks = False

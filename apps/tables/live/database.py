@@ -4,9 +4,10 @@ import asyncio
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
-from typing import ParamSpec, TypeVar
+from threading import Thread
+from typing import Any, ParamSpec, TypeVar
 
-from django.db import InterfaceError, OperationalError, connection
+from django.db import DEFAULT_DB_ALIAS, InterfaceError, OperationalError, connection, connections
 
 from apps.common.database import promptly
 from apps.common.refusal import Refusal
@@ -24,7 +25,8 @@ class Lane:
     """Threads for one kind of work, so that no other kind can hold it up."""
 
     def __init__(self, name: str, threads: int) -> None:
-        self._pool = ThreadPoolExecutor(threads, name)
+        self._pool = ThreadPoolExecutor(threads, name, self._note_connection)
+        self._connections: list[Any] = []
 
     async def run(self, function: Callable[P, R], /, *args: P.args, **kwargs: P.kwargs) -> R:
         call = partial(function, *args, **kwargs)
@@ -32,6 +34,17 @@ class Lane:
 
     def stop(self) -> None:
         self._pool.shutdown(wait=False, cancel_futures=True)
+        Thread(target=self._close_connections, name="lane stopping").start()
+
+    def _note_connection(self) -> None:
+        connection.inc_thread_sharing()  # another thread closes it
+        self._connections.append(connections[DEFAULT_DB_ALIAS])
+
+    def _close_connections(self) -> None:
+        """Or the pool would run dry in a process that starts many hubs, as tests do."""
+        self._pool.shutdown()
+        while self._connections:
+            self._connections.pop().close()
 
 
 def _guarded(call: Callable[[], R]) -> R:

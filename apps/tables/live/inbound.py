@@ -1,14 +1,15 @@
 """Reading what a socket sends: its handshake and its frames."""
 
-import time
 from urllib.parse import parse_qs
 
 import msgspec
 
 from apps.common.refusal import Refusal
 from apps.tables.core.commands import Contribute, Frame
+from apps.tables.live.allowances import Allowance as Allowance  # its released place
 
-LARGEST_FRAME = 4096
+LARGEST_FRAME = 4096  # a larger one gets an error
+LARGEST_READ = 64 * 1024  # a larger one closes the socket
 
 
 class _Ping(msgspec.Struct, tag="ping"):
@@ -16,25 +17,6 @@ class _Ping(msgspec.Struct, tag="ping"):
 
 
 _decode = msgspec.json.Decoder(Frame | _Ping).decode
-
-
-class Allowance:
-    """A token bucket."""
-
-    def __init__(self, burst: int, per_second: int) -> None:
-        self._burst, self._per_second = burst, per_second
-        self._left, self._at = float(burst), time.monotonic()
-
-    def has_any(self, now: float) -> bool:
-        if now > self._at:
-            self._left = min(self._burst, self._left + (now - self._at) * self._per_second)
-            self._at = now
-        return self._left >= 1
-
-    def take(self, now: float) -> bool:
-        if allowed := self.has_any(now):
-            self._left -= 1
-        return allowed
 
 
 def contribution_in(query: bytes, player: int) -> Contribute | None:

@@ -1,18 +1,32 @@
 """One player's socket as a table sees it."""
 
 import time
+from collections.abc import Callable
+from typing import Protocol
 
 from apps.accounts.identity import Identity
-from apps.tables.live.protocol import Socket
 
 SILENT_SECONDS = 9
 FORGOTTEN_SECONDS = 300
 
 DONE, SILENT, SIGNED_OUT, REPLACED, TOO_FAST, TRY_LATER = 1000, 4000, 4001, 4002, 4008, 1013
+TOO_LARGE = 1009
+MOST_UNREAD_BYTES = 128 * 1024
+
+
+class Transport(Protocol):
+    """The tuned one is in protocol.py, and the plain one in plain.py. Neither ever waits for the client."""
+
+    answer_at_once: Callable[[str], bool] | None  # it may offer a frame to this before the consumer's task
+
+    def push(self, text: bytes) -> None: ...
+
+    def hang_up(self, code: int) -> None:
+        """Close after the frames that are pushed."""
 
 
 class Link:
-    def __init__(self, identity: Identity, socket: Socket) -> None:
+    def __init__(self, identity: Identity, socket: Transport) -> None:
         self.player = identity.player_id
         self.credentials = (identity.credential, f"player:{identity.player_id}")
         self.heard_at = time.monotonic()

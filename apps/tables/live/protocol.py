@@ -8,9 +8,10 @@ from websockets.protocol import State
 
 from apps.tables.live import outbox
 from apps.tables.live.framing import TEXT, first_frame, text_frame
+from apps.tables.live.link import MOST_UNREAD_BYTES, TOO_LARGE
 
 EXTENSION = "paizhuo.socket"
-MOST_UNREAD_BYTES = 128 * 1024
+_MOST_FRAGMENTS = 1024
 _LARGEST_USUAL_READ = 4096
 _OPEN = State.OPEN
 
@@ -27,8 +28,16 @@ class Socket(WebSocketsSansIOProtocol):
     def handle_connect(self, event: Any) -> None:
         super().handle_connect(event)
         if self.response.status_code == 101:
-            self.scope["extensions"] = {EXTENSION: {"socket": self}}
+            self.scope["extensions"][EXTENSION] = {"socket": self}
             self.transport.set_write_buffer_limits(MOST_UNREAD_BYTES)
+
+    def handle_cont(self, event: Any) -> None:
+        """The library bounds the size of a message, but empty fragments have none."""
+        if len(self.frames) < _MOST_FRAGMENTS:
+            super().handle_cont(event)
+        elif not self.transport.is_closing():
+            self.conn.fail(TOO_LARGE, "too many fragments")
+            self.handle_parser_exception()
 
     def connection_lost(self, exc: Exception | None) -> None:
         super().connection_lost(exc)

@@ -20,8 +20,8 @@ from apps.tables import announce, leases, sweep, world
 from apps.tables.core.change import Settings
 from apps.tables.core.clocks import AFTER_MAINTENANCE
 from apps.tables.core.commands import Tick
-from apps.tables.live import garbage, stopping
 from apps.tables.live import link as links
+from apps.tables.live import stopping
 from apps.tables.live.database import DatabaseAway, Lane
 from apps.tables.live.hub import Hub
 from apps.tables.live.table import LiveTable
@@ -50,17 +50,17 @@ class Pulse:
 
     async def start(self) -> None:
         hub = self._hub
-        await self._renew()  # no socket is taken before there is a lease
-        hub.start(_repeat(self._beat, leases.RENEW_SECONDS))
-        hub.start(_repeat(self._watch_sockets, 1))
-        hub.start(_repeat(garbage.Collector().collect, garbage.EVERY_SECONDS))
+        await self.renew()  # no socket is taken before there is a lease
+        hub.start(repeat(self._beat, leases.RENEW_SECONDS))
+        hub.start(repeat(self.watch_sockets, 1))
+        hub.start(repeat(self._forget_allowances, 60))
         if settings.REDIS_URL:
-            hub.start(_repeat(self._listen, 1))
-            hub.start(_repeat(partial(self._sweeps.run, _sweep_if_beat_is_late), sweep.EVERY_SECONDS))
+            hub.start(repeat(self._listen, 1))
+            hub.start(repeat(partial(self._sweeps.run, _sweep_if_beat_is_late), sweep.EVERY_SECONDS))
             return
         for job in all_jobs():
             if job.every:
-                hub.start(_repeat(partial(_run_here, job), job.every))
+                hub.start(repeat(partial(_run_here, job), job.every))
 
     def stop(self) -> None:
         self._lane.stop()
@@ -70,7 +70,7 @@ class Pulse:
         if stopping.begun:
             return
         try:
-            await self._renew()
+            await self.renew()
         except DatabaseAway as away:
             if not self._away:
                 logger.warning("The database is away: %s", away.__cause__)
@@ -78,7 +78,7 @@ class Pulse:
         else:
             self._away = False
 
-    async def _renew(self) -> None:
+    async def renew(self) -> None:
         hub = self._hub
         reading = await self._lane.run(self._renew_and_read)
         tick = reading.tick
@@ -122,12 +122,15 @@ class Pulse:
             taken_at,
         )
 
-    async def _watch_sockets(self) -> None:
+    async def watch_sockets(self) -> None:
         now = time.monotonic()
         limit, tables = now - links.SILENT_SECONDS, self._hub.tables.values()
         quiet = {live for live in tables for link in live.links if link.ended or link.heard_at < limit}
         for live in quiet:
             _note_silence(live, now)
+
+    async def _forget_allowances(self) -> None:
+        self._hub.allowances.forget_the_full(time.monotonic())
 
     async def _listen(self) -> None:
         hub, layer = self._hub, get_channel_layer()
@@ -164,7 +167,7 @@ async def _run_here(job: Job[..., Any]) -> None:
         await asyncio.wrap_future(job.here())
 
 
-async def _repeat(work: Callable[[], Awaitable[None]], seconds: float) -> None:
+async def repeat(work: Callable[[], Awaitable[None]], seconds: float) -> None:
     while True:
         due = time.monotonic() + seconds
         try:

@@ -1,6 +1,8 @@
-"""The ASGI side of live tables: their sockets, and the lifespan in which the hub runs."""
+"""The ASGI side of live tables: their sockets, and the task in which the hub and its pulse run."""
 
-from collections.abc import Awaitable, Callable
+import asyncio
+import logging
+from contextvars import Context
 from typing import Any
 
 from channels.generic.websocket import AsyncWebsocketConsumer
@@ -8,12 +10,14 @@ from channels.routing import URLRouter
 from django.urls import re_path
 
 from apps.common.jobs import stop_pools
+from apps.tables.live import garbage
 from apps.tables.live.consumer import SeatConsumer
 from apps.tables.live.hub import Hub
-from apps.tables.live.pulse import Pulse
+from apps.tables.live.link import TRY_LATER
+from apps.tables.live.plain import Receive, Send, portable
+from apps.tables.live.pulse import Pulse, repeat
 
-Receive = Callable[[], Awaitable[Any]]
-Send = Callable[[Any], Awaitable[None]]
+logger = logging.getLogger(__name__)
 
 
 class _NoSuchSocket(AsyncWebsocketConsumer):
@@ -23,26 +27,89 @@ class _NoSuchSocket(AsyncWebsocketConsumer):
         await self.close()
 
 
-class TableServer:
-    _routes: URLRouter
+class _NotNow(AsyncWebsocketConsumer):
+    channel_layer_alias = "none"
 
-    async def lifespan(self, scope: Any, receive: Receive, send: Send) -> None:
-        await receive()
-        hub = Hub()
-        pulse = Pulse(hub)
-        await pulse.start()
+    async def connect(self) -> None:
+        await self.accept()  # a refused handshake would tell the page that it has no seat
+        await self.close(portable(TRY_LATER))
+
+
+class Run:
+    """A hub and its pulse, until they are stopped or their event loop ends."""
+
+    def __init__(self) -> None:
+        self.hub = hub = Hub()
+        self.pulse = Pulse(hub)
         routes: list[Any] = [
             re_path(r"^ws/v1/rooms/(?P<code>[0-9]{6})/?$", SeatConsumer.as_asgi(hub=hub)),  # type: ignore[arg-type]
             re_path(r"", _NoSuchSocket.as_asgi()),  # type: ignore[arg-type]
         ]
-        self._routes = URLRouter(routes)
+        self.routes = URLRouter(routes)
+        self._started = asyncio.get_running_loop().create_future()
+        # An empty context, or all that it logs would be about the request that happened to come first.
+        self.task = asyncio.create_task(self._live(), context=Context())
+
+    async def _live(self) -> None:
+
+        try:
+            await self.pulse.start()
+            self._started.set_result(None)
+            await asyncio.Future()
+        except Exception as error:
+            logger.error("The tables need a migrated database: %s", error.__cause__ or error)
+        finally:
+            await self.hub.stop()
+            self.pulse.stop()
+            stop_pools()
+
+    async def has_started(self) -> bool:
+        """Waits until it has a lease, or has failed. Then the next use tries again."""
+        if not self._started.done():
+            await asyncio.wait([self._started, self.task], return_when=asyncio.FIRST_COMPLETED)
+        return self._started.done()
+
+
+class TableServer:
+    """It starts with the lifespan or, since Daphne has none, on first use."""
+
+    _run: Run | None = None
+
+    def running(self) -> Run:
+        run = self._run
+        if run is None or run.task.done() or run.task.get_loop() is not asyncio.get_running_loop():
+            run = self._run = Run()
+        return run
+
+    async def stop(self) -> None:
+        if run := self._run:
+            run.task.cancel()
+            await asyncio.wait([run.task])
+
+    async def lifespan(self, scope: Any, receive: Receive, send: Send) -> None:
+        await receive()
+        run = self.running()
+        if not await run.has_started():
+            await send({"type": "lifespan.startup.failed"})
+            return
+        run.hub.start(repeat(garbage.Collector().collect, garbage.EVERY_SECONDS))
         await send({"type": "lifespan.startup.complete"})
 
         await receive()
-        await hub.stop()
-        pulse.stop()
-        stop_pools()
+        await self.stop()
         await send({"type": "lifespan.shutdown.complete"})
 
     async def websocket(self, scope: Any, receive: Receive, send: Send) -> None:
-        await self._routes(scope, receive, send)
+        run = self.running()
+        application = run.routes if await run.has_started() else _NotNow.as_asgi()
+        await application(scope, receive, send)
+
+    def beside(self, pages: Any) -> Any:
+        """Wrap the HTTP application: clocks and periodic jobs must run before any socket has come."""
+
+        async def application(scope: Any, receive: Receive, send: Send) -> None:
+            if "server" in scope:  # else a test client is asking for one page
+                self.running()
+            await pages(scope, receive, send)
+
+        return application

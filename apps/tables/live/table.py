@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TypeAlias
 
 from apps.common.refusal import Refusal
 from apps.tables import announce, door, effects, log
@@ -17,11 +17,9 @@ from apps.tables.core.playing import machine_turn
 from apps.tables.core.state import Departure, Play, Table
 from apps.tables.live import link as links
 from apps.tables.live import stopping
+from apps.tables.live.host import Host
 from apps.tables.live.link import Link
 from apps.tables.world import now_ms
-
-if TYPE_CHECKING:
-    from apps.tables.live.hub import Hub
 
 Answer: TypeAlias = Callable[[BaseException | None], None]  # why a move failed, or None once it is stored
 
@@ -30,7 +28,7 @@ _STATES_REPLAYED = 16  # after a longer gap the older ones are of no use to a pa
 
 
 class LiveTable:
-    def __init__(self, hub: "Hub", table: Table) -> None:
+    def __init__(self, hub: Host, table: Table) -> None:
         self.table = table
         self.links: list[Link] = []
         self.unreported = False  # the log may not say what this process knows of who is online
@@ -164,7 +162,8 @@ class LiveTable:
         mine = [other for other in self.links if other.player == link.player and not other.ended]
         for oldest in mine[:-SOCKETS_PER_SEAT]:
             oldest.close(links.REPLACED)
-        if contribution and not self.table.play:
+        chatter = self._hub.allowances[link.player].chatter
+        if contribution and not self.table.play and chatter.take(time.monotonic()):
             with suppress(Refusal):
                 await self.submit(contribution)
         await self.report_presence()
@@ -183,12 +182,24 @@ class LiveTable:
             self.unreported = False
             if stopping.begun:
                 return
-            hub = self._hub
+            hub, heard = self._hub, self._heard_here()
+            lingering = self._charge_for_presence(heard)
             try:
-                await self._submit(Presence(hub.id, self._heard_here(), hub.outages, hub.lapsed))
+                await self._submit(Presence(hub.id, heard | lingering, hub.outages, hub.lapsed))
             except BaseException:
                 self.unreported = True
                 raise
+            self.unreported |= bool(lingering)
+
+    def _charge_for_presence(self, heard: frozenset[int]) -> set[int]:
+        """Gives those who have gone but have no allowance left: they stay online until they have some.
+
+        Coming online never waits, and so a player who keeps coming and going writes nothing for a while.
+        """
+        logged, allowances, now = self._logged_here(), self._hub.allowances, time.monotonic()
+        for player in heard - logged:
+            allowances[player].chatter.owe()
+        return {player for player in logged - heard if not allowances[player].chatter.take(now)}
 
     def _heard_here(self) -> frozenset[int]:
         return frozenset(link.player for link in self.links if not (link.silent or link.ended))

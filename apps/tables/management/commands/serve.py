@@ -16,6 +16,7 @@ from apps.common.database import migrate
 from apps.common.production import refuse_unsafe_start
 from apps.payments.simulator import service as wechat_simulator
 from apps.tables.live import stopping
+from apps.tables.live.inbound import LARGEST_READ
 from apps.tables.live.protocol import Socket
 from config.http_protocol import BoundedHttp
 
@@ -48,7 +49,7 @@ class Command(BaseCommand):
             ws=Socket,
             ws_per_message_deflate=False,
             ws_ping_interval=None,  # clients ping, in frames that a page can see
-            ws_max_size=4 << 20,
+            ws_max_size=LARGEST_READ,  # checked on the header of each frame or fragment
             proxy_headers=False,
             server_header=False,
             lifespan="on",

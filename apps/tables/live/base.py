@@ -1,0 +1,136 @@
+"""What the consumers of players and of watchers share: the handshake, the transport, errors and limits."""
+
+import logging
+import time
+from typing import Any
+
+from channels.consumer import get_handler_name
+from channels.exceptions import StopConsumer
+from channels.generic.websocket import AsyncWebsocketConsumer
+from msgspec.json import encode
+
+from apps.accounts.identity import Identity
+from apps.common import logs
+from apps.common.limits import TooMany
+from apps.common.refusal import Refusal
+from apps.tables.core.state import Table
+from apps.tables.live import inbound, protocol
+from apps.tables.live import link as links
+from apps.tables.live.database import DatabaseAway
+from apps.tables.live.hub import Hub
+from apps.tables.live.link import Link, Transport
+from apps.tables.live.plain import PlainSocket, Receive, Send, portable
+from apps.tables.live.table import LiveTable
+
+logger = logging.getLogger(__name__)
+
+PONG = b'{"type":"pong","seq":%d}'
+
+
+class TableConsumer(AsyncWebsocketConsumer):
+    """One socket at one table (docs/socket.md)."""
+
+    scope: Any
+    live: LiveTable | None = None
+    link: Link
+    _idle = False  # its task is waiting for a frame
+
+    def __init__(self, hub: Hub) -> None:
+        super().__init__()
+        self.hub = hub
+
+    async def __call__(self, scope: Any, receive: Receive, send: Send) -> None:
+        """Channels' loop without its channel for each socket, and without its thread hop for each message."""
+        self.scope, self.base_send = scope, send
+        self._plain = None if protocol.EXTENSION in self._extensions else PlainSocket(receive, send)
+        receive = self._plain.receive if self._plain else receive
+        try:
+            while True:
+                self._idle = True
+                message = await receive()
+                self._idle = False
+                await getattr(self, get_handler_name(message))(message)
+        except (StopConsumer, OSError):
+            pass
+        finally:  # `disconnect` is not called for a consumer that raises
+            self._leave()
+            if self._plain:
+                self._plain.drop()
+
+    async def _enter(self, socket: Transport, headers: dict[str, str], peer: str, code: str) -> None:
+        """Accept with `_join`, or raise a refusal."""
+        raise NotImplementedError
+
+    async def _hear(self, live: LiveTable, text: str | None) -> None:
+        raise NotImplementedError
+
+    def _leave(self) -> None:
+        raise NotImplementedError
+
+    @property
+    def _extensions(self) -> dict[str, Any]:
+        return self.scope.get("extensions") or {}
+
+    async def connect(self) -> None:
+        headers = {name.decode("latin-1"): value.decode("latin-1") for name, value in self.scope["headers"]}
+        code, peer = self.scope["url_route"]["kwargs"]["code"], (self.scope.get("client") or [""])[0]
+        try:
+            async with self.hub.entrance.turn():
+                socket = self._plain or self._extensions[protocol.EXTENSION].get("socket")
+                if socket is None:  # its page gave up waiting
+                    raise StopConsumer
+                await self._enter(socket, headers, peer, code)
+        except DatabaseAway:
+            await self.accept()  # a refused handshake would tell the page that it has no seat
+            await self.close(portable(links.TRY_LATER) if self._plain else links.TRY_LATER)
+        except Refusal as refusal:
+            await self._turn_away(refusal)
+            raise StopConsumer from None
+
+    async def _turn_away(self, refusal: Refusal) -> None:
+        """With 403, or with 429 where the server lets us choose."""
+        if isinstance(refusal, TooMany) and "websocket.http.response" in self._extensions:
+            wait = [(b"retry-after", b"%d" % refusal.retry_after)]
+            send: Any = self.base_send  # its type does not know the extension
+            await send({"type": "websocket.http.response.start", "status": 429, "headers": wait})
+            await send({"type": "websocket.http.response.body", "body": b""})
+        else:
+            await self.close()
+
+    async def _join(self, socket: Transport, identity: Identity, table: Table) -> LiveTable:
+        await self.accept()
+        self.link, self.live = Link(identity, socket), self.hub.adopt(table)
+        logs.about(room=table.setup.code, room_id=table.setup.room_id, player=identity.player_id)
+        return self.live
+
+    async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
+        if self.live is None or self.link.ended:
+            return
+        self.link.heard_at = now = time.monotonic()
+        await self._wait_for_answers()
+        if len(text_data or bytes_data or "") > inbound.LARGEST_READ:  # only the plain transport reads one
+            self.link.close(links.TOO_LARGE)
+        elif not self.hub.allowances[self.link.player].frames.take(now):
+            self._refuse(too_fast())
+            self.link.close(links.TOO_FAST)
+        else:
+            try:
+                await self._hear(self.live, text_data)
+            except Exception as error:
+                self._fail(error)
+
+    async def _wait_for_answers(self) -> None:
+        """Until every earlier frame is answered, since answers go out in order."""
+
+    def _fail(self, error: BaseException) -> None:
+        if not isinstance(error, Refusal):
+            logger.error("A frame failed", exc_info=error)
+            error = DatabaseAway()
+        self._refuse(error)
+
+    def _refuse(self, refusal: Refusal) -> None:
+        self.link.push(encode({"type": "error", **refusal.body}))
+
+
+def too_fast() -> Refusal:
+    return Refusal("too_fast", "操作太快了，请稍等一下", 429)

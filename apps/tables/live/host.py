@@ -1,0 +1,59 @@
+"""What a live table needs of its server process."""
+
+import asyncio
+import logging
+import secrets
+from collections.abc import Coroutine, Mapping, Sized
+from typing import Any
+
+from django.db import connection
+
+from apps.common.refusal import Refusal
+from apps.tables import world
+from apps.tables.core.change import Context, Settings
+from apps.tables.core.commands import Span
+from apps.tables.live.allowances import Allowances
+from apps.tables.live.database import Lane
+from apps.tables.live.thinker import Thinker
+from apps.tables.live.writer import Writer
+
+logger = logging.getLogger(__name__)
+
+
+class Host:
+    settings: Settings  # these three are kept fresh by the pulse
+    outages: tuple[Span, ...] = ()
+    lapsed: Mapping[str, int] = {}
+
+    def __init__(self, tables: Sized) -> None:
+        self.id = secrets.token_hex(4)
+        self.allowances = Allowances()
+        self.reads = Lane("reads", 2)
+        self._moves = Lane("moves", 1)
+        # SQLite has one writer at a time, and threads that wait for its lock do so by sleeping.
+        self.commits = self._moves if connection.vendor == "sqlite" else Lane("commits", 4)
+        self.writer = Writer(self._moves, tables)
+        self.thinker = Thinker(self.id)
+        self._tasks: set[asyncio.Task[None]] = set()
+
+    def context(self) -> Context:
+        return Context(world.now_ms(), self.settings, world.new_seed)
+
+    def start(self, work: Coroutine[Any, Any, None]) -> None:
+        """Run in the background. A refusal is no fault here: the table has moved on, or the sweep will."""
+        task = asyncio.create_task(work)
+        self._tasks.add(task)
+        task.add_done_callback(self._finished)
+
+    def _finished(self, task: asyncio.Task[None]) -> None:
+        self._tasks.discard(task)
+        error = None if task.cancelled() else task.exception()
+        if error and not isinstance(error, Refusal):
+            logger.error("Background work failed", exc_info=error)
+
+    async def stop(self) -> None:
+        for task in self._tasks:
+            task.cancel()
+        await asyncio.gather(*self._tasks, return_exceptions=True)
+        for lane in (self.reads, self.commits, self._moves):
+            lane.stop()
