@@ -20,7 +20,7 @@ def command_of(service, replacements=None):
 
 
 class ComposedServer(Server):
-    def __init__(self, service, folder, env):
+    def __init__(self, service, folder, env, program=MANAGE):
         super().__init__(folder / f"{service}.log", env)
         self.service, self.metrics_port = service, free_port()
         addresses = {
@@ -28,7 +28,7 @@ class ComposedServer(Server):
             "port 8000": f"port {self.port}",
             "port 9100": f"port {self.metrics_port}",
         }
-        self.arguments = [*map(str, MANAGE), *command_of(service, addresses)]
+        self.arguments = [*map(str, program), *command_of(service, addresses)]
 
     def metric(self, name, **labels):
         with http_client(f"http://{LOOPBACK}:{self.metrics_port}") as client:
@@ -45,7 +45,7 @@ class Nginx(Process):
         self.plain_url = f"http://{LOOPBACK}:{plain_port}"
         self.folder = folder = scratch_folder("nginx")
         folder.chmod(0o755)  # its workers are not root
-        _make_certificate(folder)
+        make_certificate(folder)
         places = {
             "listen 80;": f"listen {LOOPBACK}:{plain_port};",
             "listen 443 ": f"listen {LOOPBACK}:{port} ",
@@ -63,18 +63,20 @@ class Nginx(Process):
             return False
 
 
-def _make_certificate(folder):
+def make_certificate(folder):
     key = ["-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:P-256", "-nodes", "-keyout", "privkey.pem"]
     request = ["req", "-x509", "-subj", "/CN=localhost", *key, "-out", "fullchain.pem"]
+    request += ["-addext", f"subjectAltName=IP:{LOOPBACK}"]
     subprocess.run(
         [find_program("openssl", "openssl"), *request], cwd=folder, check=True, capture_output=True
     )
 
 
 class Deployment(Stack):
-    """Its guests know only nginx. WeChat is left unset, so that nothing calls out."""
+    """Its guests know only nginx. WeChat is unset unless `env` sets it, so that nothing calls out."""
 
-    def __init__(self):
+    def __init__(self, program=MANAGE, env=None, policy=None):
+        self.program = program
         self.postgres, self.redis, port = Postgres(), Redis(), free_port()
         self.answers = required(f"{LOOPBACK}:{port}")
         places = {
@@ -82,8 +84,9 @@ class Deployment(Stack):
             "redis:6379": f"{LOOPBACK}:{self.redis.port}",
             address_of("nginx"): LOOPBACK,
         }
-        Site.__init__(self, env=json.loads(substituted(json.dumps(example(**self.answers)), places)))
-        self.servers = [ComposedServer(name, self.data, self.env) for name in ("server1", "server2")]
+        filled_in = json.loads(substituted(json.dumps(example(**self.answers)), places))
+        Site.__init__(self, env=filled_in | (env or {}), policy=policy)
+        self.servers = [ComposedServer(name, self.data, self.env, program) for name in ("server1", "server2")]
         self.worker, self.beat = (self._celery(name, *command_of(name)[1:]) for name in ("worker", "beat"))
         self.server = self.nginx = Nginx(port, self.servers)
         self.url = self.nginx.url
@@ -91,7 +94,7 @@ class Deployment(Stack):
 
     def logged(self):
         """The whole lines of the servers and workers, which must each be JSON."""
-        outputs = [process.output() for process in (*self.servers, self.worker, self.beat)]
+        outputs = [process.output() for process in self.processes if process is not self.nginx]
         lines = [line for output in outputs for line in output.split("\n")[:-1]]
         assert [line for line in lines if not line.startswith("{")] == []
         return [json.loads(line) for line in lines]
@@ -100,4 +103,4 @@ class Deployment(Stack):
         self.postgres.start()
         with self.redis.start().connect() as redis:
             redis.config_set("requirepass", self.answers["REDIS_PASSWORD"])
-        migrate(self.env)
+        migrate(self.env, self.program)

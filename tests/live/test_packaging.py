@@ -1,77 +1,54 @@
-"""An installed package is the whole product. It borrows the dependencies here, so no registry is needed."""
+"""What the package declares, and its defaults. tests/deploy/test_installed.py installs and runs it."""
 
-import json
-import re
-import subprocess
+import ast
 import sys
-import sysconfig
-import venv
-from pathlib import Path
+import tomllib
+from importlib.metadata import packages_distributions
 
 import pytest
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
 
-from tests.support.guests import Guest, http_client
-from tests.support.processes import find_program
-from tests.support.site import ROOT, Server, clean_environment
+from tests.support.guests import http_client
+from tests.support.site import ROOT
 
-PAGES = ["/", "/create", "/join", "/rules/sandayi", "/rules/hongsan5", "/history", "/admin/login/"]
-
-
-def run(*command, **options):
-    return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True, **options).stdout
+PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+RUN, DEV = PROJECT["dependencies"], PROJECT["optional-dependencies"]["dev"]
 
 
-def built_wheel(folder):
-    run(sys.executable, "-m", "build", "--no-isolation", "--outdir", folder, ROOT)  # by way of the sdist
-    return next(folder.glob("*.whl"))
+def imports_in(file):
+    for node in ast.walk(ast.parse(file.read_bytes())):
+        if isinstance(node, ast.Import):
+            yield from (alias.name.partition(".")[0] for alias in node.names)
+        elif isinstance(node, ast.ImportFrom) and not node.level:
+            yield node.module.partition(".")[0]
 
 
-def git_repository(folder):
-    """The working tree as it would be committed."""
-    git = find_program("git", "git")
-    run(git, "init", "--quiet", "--bare", folder)
-    there = [git, "--git-dir", folder, "--work-tree", ROOT, "-c", "user.name=test", "-c", "user.email="]
-    run(*there, "add", "--all", cwd=ROOT)
-    run(*there, "commit", "--quiet", "--no-gpg-sign", "--message", "Snapshot", cwd=ROOT)
-    return f"git+{folder.as_uri()}"
+@pytest.mark.parametrize(
+    ("folders", "requirements"),
+    [(["apps", "config"], RUN), (["tests", "bench"], RUN + DEV)],
+    ids=["run", "dev"],
+)
+def test_we_declare_all_that_we_import(folders, requirements):
+    declared = {canonicalize_name(Requirement(line).name) for line in requirements}
+    allowed = {*sys.stdlib_module_names, "apps", "config", *folders}
+    for module, providers in packages_distributions().items():
+        if declared.intersection(map(canonicalize_name, providers)):
+            allowed.add(module)
+    files = [file for folder in folders for file in (ROOT / folder).rglob("*.py")]
+    found = {module: file for file in files for module in imports_in(file)}
+    assert "django" in found
+    assert {module: file for module, file in found.items() if module not in allowed} == {}
 
 
-def install(source, environment):
-    venv.create(environment)
-    packages = Path(sysconfig.get_path("purelib", "venv", {"base": environment}))
-    (packages / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
-    offline = ["--no-index", "--no-deps", "--no-build-isolation", "--ignore-installed", "--no-compile"]
-    run(environment / "bin/python", "-m", "pip", "install", *offline, source)
-    return environment / "bin/paizhuo"
-
-
-def outline(guest, path):
-    """A page without what differs between visits: its status, its title and the files that it loads."""
-    reply = guest.get(path, headers={"Cookie": "; ".join(map("=".join, guest.browser_cookies.items()))})
-    return reply.status_code, re.findall(r"<title>.*?</title>|/static/[^\"]+", reply.text, re.DOTALL)
-
-
-@pytest.mark.long
-@pytest.mark.parametrize("package", [built_wheel, git_repository])
-def test_the_installed_command_serves_what_the_checkout_does(package, site, tmp_path):
-    paizhuo = install(package(tmp_path / "package"), tmp_path / "environment")
-    env = clean_environment(HOME=tmp_path, PYTHONPATH="")
-
-    row = json.loads((ROOT / "tests/rules/hands.jsonl").read_text().splitlines()[0])
-    verdict = run(paizhuo, "referee", "-", input=json.dumps(row["record"]), env=env, cwd=tmp_path)
-    assert json.loads(verdict)["status"] == row["verdict"]["status"]
-
-    with Server(tmp_path / "server.log", env, [paizhuo]) as server:
-        installed, checkout = Guest(server.url, "老张"), site.guest()
-        for path in PAGES:
-            status, parts = outline(installed, path)
-            assert (status, parts) == (200, outline(checkout, path)[1]), path
-        static = re.search(r"/static/\w+/", "".join(parts))[0]
-        for file in (ROOT / "static").rglob("*.*"):
-            name = file.relative_to(ROOT / "static").as_posix()
-            assert file.name.startswith(".") or installed.get(static + name).content == file.read_bytes()
-        assert server.url in server.output()
-        assert "Traceback" not in server.output()
+@pytest.mark.parametrize(
+    ("pins", "requirements"), [("run.txt", RUN), ("dev.txt", RUN + DEV)], ids=["run", "dev"]
+)
+def test_all_that_we_declare_is_pinned_within_its_bounds(pins, requirements):
+    lines = (ROOT / "requirements" / pins).read_text().splitlines()
+    pinned = dict(line.split()[0].split("==") for line in lines if line[:1].isalnum())
+    for wanted in map(Requirement, requirements):
+        assert pinned[canonicalize_name(wanted.name)] in wanted.specifier, wanted
 
 
 def test_debug_is_off(site):

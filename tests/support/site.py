@@ -61,6 +61,8 @@ class Server(Process):
 class Site:
     """One server on SQLite, as after `make run`. Use it in a `with`, or through the fixtures."""
 
+    program = MANAGE
+
     def __init__(self, *, env=None, policy=None, port=None, under=None):
         self.data = scratch_folder("site")
         self.env = clean_environment(PAIZHUO_DATA=self.data, **(env or {}))
@@ -112,7 +114,7 @@ class Site:
 
     def command(self, *arguments, check=True, input=None, env=None):
         """Run `paizhuo ARGUMENTS` on this site's data. Gives the CompletedProcess, with text output."""
-        return _manage(arguments, self.env | (env or {}), check=check, input=input)
+        return _manage(arguments, self.env | (env or {}), self.program, check=check, input=input)
 
     def python(self, code):
         """Run code with Django set up on this site's data. Gives what it printed."""
@@ -156,8 +158,8 @@ class Site:
         self.sql(f"UPDATE policy_policy SET {', '.join(f'{key} = %s' for key in values)}", *values.values())
 
 
-def migrate(env):
-    _manage(["shell", "--command", _MIGRATE], env)
+def migrate(env, program=MANAGE):
+    _manage(["shell", "--command", _MIGRATE], env, program)
 
 
 @functools.cache
@@ -169,8 +171,8 @@ def _migrated_sqlite():
     return folder / "paizhuo.sqlite3"
 
 
-def _manage(arguments, env, *, check=True, input=None):
-    command = [*MANAGE, *map(str, arguments)]
+def _manage(arguments, env, program=MANAGE, *, check=True, input=None):
+    command = [*program, *map(str, arguments)]
     done = subprocess.run(command, env=env, input=input or "", capture_output=True, text=True, timeout=600)
     assert not (check and done.returncode), f"{arguments[0]} failed:\n{done.stdout}{done.stderr}"
     return done

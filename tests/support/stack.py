@@ -4,7 +4,7 @@ import time
 
 from tests.support.processes import Process
 from tests.support.services import Postgres, Redis
-from tests.support.site import MANAGE, Server, Site, migrate
+from tests.support.site import Server, Site, migrate
 from tests.support.waiting import wait_until
 
 
@@ -51,7 +51,7 @@ class Stack(Site):
 
     def _celery(self, name, *options):
         env = self.env | {"PGAPPNAME": name}
-        return Process([*MANAGE, "worker", *options], self.data / f"{name}.log", env=env, cwd=self.data)
+        return Process([*self.program, "worker", *options], self.data / f"{name}.log", env=env, cwd=self.data)
 
     def _create_database(self):
         self.postgres.start()

@@ -36,11 +36,13 @@ class _Quiet(WSGIRequestHandler):
 class StandIn:
     """To the product it is a real account at another address. `calls` has the paths that were asked for."""
 
-    def __init__(self):
+    def __init__(self, tls=None):
         self._folder = scratch_folder("wechat")
         self._server = _Server((LOOPBACK, 0), _Quiet)
         self._server.set_app(self._answer)
-        self.url = f"http://{LOOPBACK}:{self._server.server_port}"
+        if tls:
+            self._server.socket = tls.wrap_socket(self._server.socket, server_side=True)
+        self.url = f"{'https' if tls else 'http'}://{LOOPBACK}:{self._server.server_port}"
         threading.Thread(target=self._server.serve_forever, args=[0.05], daemon=True).start()
 
     def reset(self, api, *, signs_in=False):
