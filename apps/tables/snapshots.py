@@ -36,4 +36,4 @@ def read(text: str | bytes) -> Table:
     hand = table.game.start(deal)
     for move in moves:
         hand = hand.apply(move.seat, move.action)
-    return replace(table, play=Play(**asdict(stored) | {"hand": hand}))
+    return replace(table, play=replace(Play(**asdict(stored)), hand=hand))

@@ -13,7 +13,10 @@ export async function showCrowds() {
     for (const button of findAll('[data-way="points"], [data-way="coins"]', tile)) {
       const forCoins = button.dataset.way === "coins";
       const there = crowds.filter((crowd) => crowd.game === tile.dataset.game && crowd.stake > 0 === forCoins);
-      button.append(...phrases(there).map((phrase) => el("span", { class: "crowd" }, phrase)));
+      const words = phrases(there);
+      // One line, which the button has room for: nothing may move under a finger.
+      const line = words.length > 1 ? words.join(" ").replace(/[\u00a0在]/g, "") : words[0];
+      if (line) button.append(el("span", { class: "crowd" }, line));
     }
   }
 }
