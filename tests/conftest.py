@@ -1,4 +1,5 @@
 import gc
+import itertools
 from contextlib import ExitStack
 
 import pytest
@@ -7,7 +8,7 @@ from rest_framework.test import APIClient
 from apps.accounts import credentials, players
 from apps.policy import current
 from apps.policy.models import Policy
-from apps.tables import timekeeping
+from apps.tables import timekeeping, world
 from apps.wallet import levels
 from tests.flushing import flush_keeps_seeds
 
@@ -29,6 +30,12 @@ def _fresh_caches():
     current.forget()
     levels.forget()
     timekeeping.forget()
+
+
+@pytest.fixture(autouse=True)
+def _same_deals(monkeypatch):
+    """Tables in this process deal the same cards in every run. A real server's stay secret and random."""
+    monkeypatch.setattr(world, "new_seed", map("{:064x}".format, itertools.count(0x5EED)).__next__)
 
 
 @pytest.fixture

@@ -9,9 +9,15 @@ from tests.support.playing import play_out, seat_room, start_hand
 def test_a_match_runs_to_its_standings_and_each_record_replays_to_its_scores(site, game):
     seats = seat_room(site, game, people=2)
     totals = [0] * GAMES[game].seats
-    for _ in range(4):
+    while not seats[0].state["closed"]:
         start_hand(seats)
-        result = play_out(seats)
+        play_out(seats)
+    # From the frames, since a bot may concede the first hand before anybody has looked.
+    results = {
+        frame["result"]["hand_id"]: frame["result"] for frame in seats[0].frames if frame.get("result")
+    }
+    assert len(results) == 4
+    for result in results.values():
         record = seats[0].guest.get(f"/api/v1/hands/{result['hand_id']}/record").json()
         assert verdict(record) == {"status": "finished", "scores": result["scores"]}
         totals = [total + score for total, score in zip(totals, result["scores"], strict=True)]

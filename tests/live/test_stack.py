@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from tests.support.fixtures import watched
-from tests.support.playing import in_hand, plain_action, play_out, play_until, seat_room, start_hand
+from tests.support.playing import plain_action, play_out, play_until, seat_room, start_hand
 from tests.support.stack import Stack
 from tests.support.waiting import wait_until
 
@@ -94,10 +94,11 @@ def test_bots_think_in_the_worker_and_move_without_it(stack):
 
     before = unanswered()
     me = stack.guest()
-    seat = me.connect(me.open_room("hongsan5"))
-    for _ in range(4):
+    seat = me.connect(me.open_room("sandayi"))  # in 捉红三 a bot could end the hand by conceding
+    for _ in range(3):
         seat.send("add_bot", level="strong")
-    seat.wait_for(in_hand)
+    seat.wait_for(lambda state: all(state["seats"]))
+    start_hand([seat])
     play_until([seat], lambda state: len(writers(stack, seat, '"by":"machine"')) > unanswered() - before + 1)
 
     stack.worker.kill()

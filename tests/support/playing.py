@@ -38,13 +38,14 @@ def seat_room(site, game="sandayi", *, people=None, servers=(None,), **settings)
 
 
 def start_hand(seats):
-    """Ready every seat, and give the id of the deal."""
-    for seat in seats:
-        if needs_ready(seat.state):
+    """Ready every seat, and give the id of the deal. A bot may have conceded it by then."""
+    now = max((seat.state for seat in seats), key=lambda state: state["seq"])
+    for seat in () if in_hand(now) else seats:
+        if needs_ready(seat.wait_for(lambda state: state["seq"] >= now["seq"])):
             seat.send("ready")
     for seat in seats:
-        state = seat.wait_for(in_hand)
-    return state["hand_id"]
+        dealt = seat.wait_for_frame(lambda frame: frame.get("hand_id") and frame["seq"] >= now["seq"])
+    return dealt["hand_id"]
 
 
 def play_until(seats, done, choose=plain_action):

@@ -14,7 +14,7 @@ const DEAL_MS = 700;
 const LAST_POSITION_MS = 2000;
 const BANNER_MS = 1500;
 const BUBBLE_MS = 3000;
-const LINES_KEPT = 8;
+const LINES_KEPT = 24; // more than can happen between two turns of mine
 
 /** @param {string} phrase */
 export const isEmoji = (phrase) => Array.from(phrase).length === 1;
