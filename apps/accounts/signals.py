@@ -9,3 +9,4 @@ players_merging = Signal()  # source, target: what `source` owns is to move to `
 player_cut_off = Signal()  # player, reason (a sentence for them): banned, or signed out by an operator
 player_closing = Signal()  # player
 player_exporting = Signal()  # player: a receiver returns its `exporting.Files`
+clearance_asked = Signal()  # player_id: see `clearance.require`

@@ -7,7 +7,7 @@ from django.db import transaction
 from django.db.models import Prefetch, QuerySet
 from msgspec.structs import replace
 
-from apps.accounts import merging
+from apps.accounts import clearance, merging
 from apps.common.refusal import Refusal
 from apps.lobby import opening
 from apps.rooms.models import Room
@@ -33,6 +33,7 @@ def open_for_others(
 ) -> Table:
     """`cards` is the price that the sponsor was shown."""
     merging.hold_active(sponsor_id)
+    clearance.require(sponsor_id)
     if opened_for_others(sponsor_id).filter(closed_at=None).count() >= MOST_ROOMS:
         raise Refusal("too_many_rooms", f"最多同时代开 {MOST_ROOMS} 个房间，请先解散不用的")
     opening.OPENINGS.spend(sponsor_id)

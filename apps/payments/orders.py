@@ -9,7 +9,7 @@ from django.db import transaction
 from django.dispatch import receiver
 from django.utils import timezone
 
-from apps.accounts import merging
+from apps.accounts import clearance, merging
 from apps.accounts.models import Player
 from apps.accounts.signals import merge_proposed, players_merging
 from apps.common.limits import Limit
@@ -35,6 +35,7 @@ def open_gateway() -> Gateway:
 
 def place(player: Player, product_id: int, method: str, client_ip: str, openid: str = "") -> Order:
     """The order is stored before WeChat hears of it, so no payment can come for one that we do not know."""
+    clearance.require(player.pk)
     current = open_gateway()
     product = Product.objects.filter(pk=product_id, on_sale=True).first()
     if product is None:
