@@ -4,7 +4,7 @@ from django.db import transaction
 from django.db.models import Q
 from django.utils import timezone
 
-from apps.accounts import merging, sign_ins
+from apps.accounts import credentials, merging, sign_ins
 from apps.accounts.models import FormerWeChat, Player, WeChatUser
 from apps.accounts.signals import player_closing
 from apps.common.refusal import Refusal
@@ -28,7 +28,7 @@ def close(player: Player, confirmation: str) -> None:
     player.username, player.is_active, player.closed_at = None, False, timezone.now()
     player.set_unusable_password()
     player.save(update_fields=["username", "password", "is_active", "closed_at"])
-    Player.objects.filter(Q(pk=player.pk) | Q(merged_into=player)).update(
-        nickname=NICKNAME, avatar_url="", face=""
-    )
+    with_its_guests = Player.objects.filter(Q(pk=player.pk) | Q(merged_into=player))
+    with_its_guests.update(nickname=NICKNAME, avatar_url="", face="")
+    credentials.announce_closed(with_its_guests.values_list("pk", flat=True))
     sign_ins.end_all(player)

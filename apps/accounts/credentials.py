@@ -2,12 +2,15 @@
 
 import hashlib
 import secrets
+from collections.abc import Iterable
 
 from django.contrib.sessions.backends.base import SessionBase
 from django.db import transaction
 
 from apps.accounts.models import Player, Revocation, Token
 from apps.common import sql
+
+CLOSED = "closed:"  # and a player's id
 
 
 def issue_token(player: Player) -> str:
@@ -59,6 +62,11 @@ def revoke_session(session: SessionBase) -> None:
 def close_sockets(player: Player) -> None:
     """Have the servers close all the player's sockets. A sign-in that is still good may connect again."""
     Revocation.objects.create(credential=f"player:{player.pk}")
+
+
+def announce_closed(player_ids: Iterable[int]) -> None:
+    """Have the servers stop sending these players' names to the rooms that they left."""
+    Revocation.objects.bulk_create(Revocation(credential=f"{CLOSED}{player_id}") for player_id in player_ids)
 
 
 def _digest(secret: str) -> str:

@@ -1,6 +1,6 @@
 """Who is behind a socket, and when it has to close."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -68,3 +68,9 @@ def revoked_since(moment: datetime) -> set[str]:
     """
     ended = sql.rows("SELECT credential FROM accounts_revocation WHERE at >= %s", sql.stored_time(moment))
     return {credential for (credential,) in ended}
+
+
+def closed_in(revoked: Iterable[str]) -> set[int]:
+    """The players whose accounts have closed, by what `revoked_since` gave."""
+    prefix = credentials.CLOSED
+    return {int(name.removeprefix(prefix)) for name in revoked if name.startswith(prefix)}

@@ -69,7 +69,8 @@ def merge(source: Player, target: Player) -> None:
 
 def successors() -> dict[int, int]:
     """For each merged account, the one that has its history now."""
-    merged = dict(Player.objects.filter(merged_into__isnull=False).values_list("pk", "merged_into"))
+    pairs = Player.objects.filter(merged_into__isnull=False).values_list("pk", "merged_into")
+    merged = cast(dict[int, int], dict(pairs))
 
     def last(player_id: int) -> int:
         return last(merged[player_id]) if player_id in merged else player_id

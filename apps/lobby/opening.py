@@ -9,9 +9,10 @@ from apps.policy.current import policy
 from apps.rooms.models import Room
 from apps.rules.catalog import GAMES
 from apps.rules.options import InvalidOption, Value, complete
-from apps.tables import door
+from apps.tables import anonymity, door, log
 from apps.tables.core.commands import Sit
 from apps.tables.core.formats import Format
+from apps.tables.core.seating import room_full
 from apps.tables.core.state import Table
 from apps.tables.seating import open_table, require_unseated, room_code_of
 
@@ -45,4 +46,9 @@ def join(room: Room, guest: Sit) -> Table:
             raise Refusal("public_table", "公共场不能用房号加入，请从大厅进入", 403)
         require_unseated(guest.person.id)
         _JOININGS.spend(guest.person.id)
-    return door.submit(room.pk, guest)
+    try:
+        return door.submit(room.pk, guest)
+    except Refusal as refusal:
+        if refusal.code == "room_full":  # it names those for whom seats are held
+            raise room_full(anonymity.fit_to_show(log.load(room.pk))) from None
+        raise

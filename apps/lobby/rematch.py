@@ -12,7 +12,7 @@ from apps.common.refusal import Refusal
 from apps.lobby import opening
 from apps.rooms.blocks import HANDS_PER_BLOCK
 from apps.rooms.models import Room
-from apps.tables import log
+from apps.tables import anonymity, log
 from apps.tables.core import formats, funding
 from apps.tables.core.commands import Sit
 from apps.tables.core.state import Person, Table
@@ -32,7 +32,7 @@ class Offer:
 
 
 def offer(room: Room, player_id: int) -> Offer:
-    table = _finished_table(room, player_id)
+    table = anonymity.fit_to_show(_finished_table(room, player_id))
     people = {seat.person.id: seat.person for seat in table.humans.values()}
     owner = None if table.format.sponsored else people.get(table.setup.owner or 0)
     eager = [people[player] for player in room.eager if player in people]

@@ -63,10 +63,14 @@ def seats_open_to(table: Table, player: int | None) -> list[int]:
 def _seat_for(table: Table, player: int) -> int:
     if choices := seats_open_to(table, player):
         return choices[0]
+    raise room_full(table)
+
+
+def room_full(table: Table) -> Refusal:
     if table.held:
         names = "、".join(person.nickname for person in table.held.values())
-        raise Refusal("room_full", f"空位给{names}留着，房主可以把它让给你")
-    raise Refusal("room_full", "房间已经坐满了")
+        return Refusal("room_full", f"空位给{names}留着，房主可以把它让给你")
+    return Refusal("room_full", "房间已经坐满了")
 
 
 def seat_bot(change: Change, number: int, level: str) -> None:

@@ -13,10 +13,10 @@ from channels.layers import get_channel_layer
 from django.conf import settings
 from django.utils import timezone
 
-from apps.accounts.identity import revoked_since
+from apps.accounts.identity import closed_in, revoked_since
 from apps.common import sql
 from apps.common.jobs import Job, all_jobs
-from apps.tables import announce, leases, sweep, world
+from apps.tables import announce, anonymity, leases, sweep, world
 from apps.tables.core.change import Settings
 from apps.tables.core.clocks import AFTER_MAINTENANCE
 from apps.tables.core.commands import Tick
@@ -85,6 +85,7 @@ class Pulse:
         new_outage = not set(tick.outages) <= set(hub.outages)
         hub.settings, hub.outages, hub.lapsed = reading.settings, tick.outages, leases.lapsed(tick)
         self._read_at, up_until = reading.taken_at, tick.leases.get(hub.id, 0)
+        self._heed_closings(closed_in(reading.revoked))
         for room_id, live in list(hub.tables.items()):
             for link in live.links if reading.revoked else ():
                 if not reading.revoked.isdisjoint(link.credentials):
@@ -107,6 +108,10 @@ class Pulse:
                 hub.start(live.catch_up_to(seq))
             elif AFTER_MAINTENANCE < due_at <= up_until and seq == live.table.seq:
                 hub.start(live.submit(tick))  # the sweep would have to load the table and send word
+
+    def _heed_closings(self, closed: set[int]) -> None:
+        for live in self._hub.tables.values() if closed else ():
+            live.closed_accounts |= closed & anonymity.former_players(live.table)
 
     def _renew_and_read(self) -> Reading:
         if not leases.extend(self._hub.id):

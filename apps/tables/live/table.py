@@ -8,7 +8,7 @@ from functools import partial
 from typing import TypeAlias
 
 from apps.common.refusal import Refusal
-from apps.tables import announce, door, effects, log
+from apps.tables import announce, anonymity, door, effects, log
 from apps.tables.core.change import Change
 from apps.tables.core.commands import Act, Command, Contribute, MachineMove, Presence
 from apps.tables.core.decide import decide
@@ -32,6 +32,7 @@ class LiveTable:
         self.table = table
         self.links: list[Link] = []
         self.unreported = False  # the log may not say what this process knows of who is online
+        self.closed_accounts: set[int] = set()  # among its former players, whose names are not to be sent
         self._hub = hub
         self._turn_taken: tuple[str, int] | None = None
         self._frames: Frames | None = None
@@ -139,7 +140,7 @@ class LiveTable:
         self._take_machine_turn()
 
     def _send_states(self) -> None:
-        table = self.table
+        table = anonymity.without_names(self.table, self.closed_accounts)
         frames = self._frames = Frames(table, self._hub.settings, now_ms(), self._frames)
         for link in self.links:
             if link.shown_seq is None or link.shown_seq >= table.seq:
@@ -167,6 +168,8 @@ class LiveTable:
             with suppress(Refusal):
                 await self.submit(contribution)
         await self.report_presence()
+        if former := anonymity.former_players(self.table) - self.closed_accounts:
+            self.closed_accounts |= await self._hub.reads.run(anonymity.closed_among, former)
         link.shown_seq = 0
         self._send_states()
         self._take_machine_turn()

@@ -81,3 +81,13 @@ def test_a_twin_whose_first_died_offers_another_try(after_the_first):
     phone, callback, _ = after_the_first
     WeChatArrival.objects.update(session_key="", at=timezone.now() - arrivals.PATIENCE)
     assert "再试一次" in phone.get(callback).text
+
+
+def test_only_ten_twins_wait_for_one_callback(after_the_first):
+    phone, callback, _ = after_the_first
+    WeChatArrival.objects.update(session_key="", at=timezone.now() - arrivals.PATIENCE)
+    cookies, statuses = deepcopy(phone.cookies), []
+    for _ in range(11):
+        phone.cookies = deepcopy(cookies)
+        statuses.append(phone.get(callback).status_code)
+    assert statuses == [200] * 10 + [429]
