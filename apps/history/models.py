@@ -122,6 +122,11 @@ class MatchTotal(models.Model):
     def __str__(self) -> str:
         return f"{self.room_id} {self.nickname}"
 
+    @property
+    def has_code(self) -> bool:
+        """Whether its players knew the room by its code."""
+        return self.room_kind not in (RoomKind.PRACTICE, RoomKind.PUBLIC)
+
 
 class RoleTotal(models.Model):
     """One player's hands in one role of one game. Hands that were cut short have the role ""."""

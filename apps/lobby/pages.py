@@ -10,11 +10,13 @@ from apps.accounts.models import Player
 from apps.accounts.pages import welcome
 from apps.bots.choice import LEVELS
 from apps.history.matches import last_match
+from apps.lobby import sponsoring
 from apps.rooms.blocks import HANDS_PER_BLOCK, MATCH_LENGTHS
 from apps.rooms.models import Room
 from apps.rooms.prices import price
 from apps.rules.catalog import GAMES
 from apps.rules.game import Game
+from apps.tables import notices
 from apps.tables.core.change import SLOW_PACE
 from apps.tables.seating import room_code_of
 from apps.wallet import relief
@@ -39,6 +41,8 @@ def home(request: HttpRequest) -> HttpResponse:
         "bot_levels": LEVELS,
         "last_match": last_match(player.pk),
         "relief": relief.offer(player),
+        "notice": notices.take(player.pk),
+        "sponsored": sponsoring.opened_for_others(player.pk).filter(closed_at=None).count(),
         "coin_gift": binding_brings(player.pk, Unit.COINS),
     }
     return render(request, "lobby/home.html", context)
@@ -48,9 +52,11 @@ def home(request: HttpRequest) -> HttpResponse:
 @player_required
 def create(request: HttpRequest) -> HttpResponse:
     player = player_of(request)
-    if code := room_code_of(player.pk):
+    for_others = request.GET.get("for") == "others"
+    if not for_others and (code := room_code_of(player.pk)):
         return redirect(f"/r/{code}")
     context = {
+        "for_others": for_others,
         "games": GAMES.values(),
         "lengths": MATCH_LENGTHS,
         "hands_per_block": HANDS_PER_BLOCK,

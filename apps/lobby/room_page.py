@@ -5,13 +5,15 @@ from typing import Any
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
+from msgspec.structs import replace
 
 from apps.common.addresses import client_address
 from apps.lobby.finding import find_room
 from apps.lobby.table_page import table_page
-from apps.tables import log
-from apps.tables.core import funding
+from apps.tables import log, notices
+from apps.tables.core import funding, seating
 from apps.tables.core.state import Table
+from apps.wallet.balances import balances_of
 
 
 @require_safe
@@ -22,21 +24,29 @@ def room_page(request: HttpRequest, code: str) -> HttpResponse:
     if table and player_id and table.seat_of(player_id) is not None:
         return table_page(request, table)
     invitation = _invitation(table, player_id) if table and table.format.by_invitation else None
-    context = {"code": code, "room": invitation}
-    return render(request, "lobby/invitation.html", context, status=200 if invitation else 404)
+    notice = notices.take(player_id, room.pk) if room and player_id else None
+    context = {"code": code, "room": invitation, "notice": notice}
+    return render(request, "lobby/invitation.html", context, status=200 if invitation or notice else 404)
 
 
 def _invitation(table: Table, player_id: int | None) -> dict[str, Any]:
     setup = table.setup
-    open_to_me = [n for n in table.free_seats if n not in table.held or table.held[n].id == player_id]
+    removed = seating.is_barred(table, player_id)
+    price = funding.price_of_sitting(table, player_id)
+    if player_id and price > funding.own_share(table) and price > balances_of(player_id).cards:
+        price = funding.own_share(table)  # an owner who can no longer pay for the others may still sit
     return {
         "name": table.terms.name,
         "game_name": table.game.name,
         "hands": setup.hands,
         "house_rules": table.game.house_rules(table.terms.options),
         "payer": "split" if setup.split else "owner",
-        "price": funding.seat_price(table) if setup.split else 0,
+        "price": price,
+        "label": f"入座（{price} 张房卡）" if price else "入座",
         "nicknames": [seat.person.nickname for seat in table.occupied.values()],
-        "free_seats": len(open_to_me),
+        "held_for": [person.nickname for person in table.held.values() if person.id != player_id],
+        "free_seats": 0 if removed else len(seating.seats_open_to(table, player_id)),
+        "removed": removed,
+        "after_this_hand": bool(table.play and seating.seats_open_to(replace(table, play=None), player_id)),
         "closed": table.closed is not None,
     }

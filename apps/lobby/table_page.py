@@ -10,7 +10,9 @@ from django.utils.cache import add_never_cache_headers
 from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_safe
 
+from apps.policy.current import policy
 from apps.rules.shuffle import commitment_to
+from apps.tables import notices
 from apps.tables.core.state import Table
 from apps.tables.phrases import PHRASES
 from apps.wallet.levels import all_levels
@@ -18,6 +20,7 @@ from apps.wallet.levels import all_levels
 
 def table_page(request: HttpRequest, table: Table) -> HttpResponse:
     game = table.game
+    notice = notices.take(request.user.pk, table.setup.room_id) if table.closed and request.user.pk else None
     data = {
         "code": table.setup.code,
         "me": request.user.pk,
@@ -26,7 +29,12 @@ def table_page(request: HttpRequest, table: Table) -> HttpResponse:
         "levels": [{"points": level.threshold, "name": level.name} for level in all_levels()],
         "phrases": [{"id": key, "text": text} for key, text in PHRASES.items()],
         "house_rules": game.house_rules(table.terms.options),
-        "invitation_url": _invitation_url(request, table.setup.code),
+        "invitation_url": invitation_url(request, table.setup.code),
+        "format": {"by_invitation": table.format.by_invitation, "sponsored": table.format.sponsored},
+        "owner": table.setup.owner,
+        "home": "/",
+        "flee_bar_seconds": policy().flee_bar_seconds,
+        "notice": notice.text if notice else None,
     }
     response = render(
         request, "table/table.html", {"table": data, "entry": f"js/games/{game.family}/table.joined.js"}
@@ -40,10 +48,10 @@ def table_page(request: HttpRequest, table: Table) -> HttpResponse:
 def invitation_qr(request: HttpRequest, code: str) -> HttpResponse:
     """The same for a room that does not exist, so it tells nothing. PNG, since WeChat scans no SVG."""
     image = io.BytesIO()
-    segno.make_qr(_invitation_url(request, code), error="m").save(image, kind="png", scale=10, border=2)
+    segno.make_qr(invitation_url(request, code), error="m").save(image, kind="png", scale=10, border=2)
     return HttpResponse(image.getvalue(), "image/png")
 
 
-def _invitation_url(request: HttpRequest, code: str) -> str:
+def invitation_url(request: HttpRequest, code: str) -> str:
     path = f"/r/{code}"
     return settings.PUBLIC_URL + path if settings.PUBLIC_URL else request.build_absolute_uri(path)

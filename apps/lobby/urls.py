@@ -1,7 +1,7 @@
 from django.urls import path, re_path
 
 from apps.lobby import api as routes
-from apps.lobby import managing_api, room_page, rules_page, support_pages, table_page
+from apps.lobby import managing_api, room_page, rules_page, sponsored_page, support_pages, table_page
 from apps.lobby import pages as views
 
 api = [
@@ -25,6 +25,7 @@ pages = [
     path("create", views.create),
     path("join", views.join),
     path("me", views.me),
+    path("rooms", sponsored_page.sponsored_rooms),
     path("r/<str:code>", room_page.room_page),
     re_path(r"^r/(?P<code>[0-9]{6})/qr\.png$", table_page.invitation_qr),
     path("support", support_pages.support),

@@ -12,7 +12,7 @@ OPEN = """
 
 # Any player, about themselves.
 PLAYERS = """
-    /me /create /wallet /shop /orders /history /matches/<room_id> /rankings
+    /me /create /rooms /wallet /shop /orders /history /matches/<room_id> /rankings
     /api/v1/me /api/v1/me/data /api/v1/me/close /api/v1/auth/logout /api/v1/auth/nickname
     /api/v1/auth/register /api/v1/auth/password /api/v1/auth/sign-ins /api/v1/auth/sign-ins/end-others
     /api/v1/auth/face

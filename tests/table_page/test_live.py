@@ -207,7 +207,7 @@ def test_a_finished_match_gives_a_picture_and_the_same_room_again_in_one_tap(sit
     assert saved.value.path().read_bytes().startswith(b"\x89PNG")
     button(page, "关闭").tap()
 
-    button(page, "再来一场").tap()
+    page.get_by_role("button", name="再来一场").tap()
     page.wait_for_url(lambda url: seats[0].code not in url)
     assert page.url.endswith(seats[1].guest.api(f"rooms/{seats[0].code}/again", {})["code"])
 

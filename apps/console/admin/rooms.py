@@ -114,8 +114,8 @@ class RoomAdmin(ReadOnlyAdmin):
     search_help_text = "六位房号"
 
     def get_fields(self, request: HttpRequest, obj: Room | None = None) -> list[str]:
-        is_friends = obj is not None and obj.kind == Room.Kind.FRIENDS
-        terms = ["owner", "hands", "pace", "payer", "cards_per_block"] if is_friends else ["table_kind"]
+        is_owned = obj is not None and obj.table_kind_id is None
+        terms = ["owner", "hands", "pace", "payer", "cards_per_block"] if is_owned else ["table_kind"]
         return ["code", "kind", "game", "house_rules", *terms, "created_at", "closed_at", "records"]
 
     def get_search_results(self, request: HttpRequest, queryset: QuerySet[Room], term: str) -> Any:

@@ -16,10 +16,11 @@ const open = [];
  * @param {string} sheet.title
  * @param {Child | Child[]} sheet.content
  * @param {boolean} [sheet.dismissible] whether ×, Escape and a tap outside close it
+ * @param {boolean} [sheet.high] at the top of the screen, leaving what is below it in view
  * @param {() => void} [sheet.onClose]
  * @returns {Sheet}
  */
-export function openSheet({ title, content, dismissible = true, onClose }) {
+export function openSheet({ title, content, dismissible = true, high = false, onClose }) {
   const opener = document.activeElement;
   const element = el(
     "div",
@@ -32,7 +33,7 @@ export function openSheet({ title, content, dismissible = true, onClose }) {
     ),
     el("div", { class: "stack" }, content),
   );
-  const backdrop = el("div", { class: "backdrop opening" }, element);
+  const backdrop = el("div", { class: `backdrop opening${high ? " is-high" : ""}` }, element);
 
   function close() {
     if (!open.includes(backdrop)) return;

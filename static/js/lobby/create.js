@@ -1,4 +1,5 @@
-import { act } from "../common/acting.js";
+import { act, leaveFor } from "../common/acting.js";
+import { post } from "../common/api.js";
 import { find, findAll, pageData } from "../common/dom.js";
 import { recall, remember } from "../common/storage.js";
 import { reloadOnReturn, takeSeat } from "./seating.js";
@@ -22,6 +23,9 @@ const radios = /** @type {HTMLInputElement[]} */ (findAll("[type=radio]", form))
 /** @param {string} name */
 const group = (name) => /** @type {RadioNodeList} */ (form.elements.namedItem(name));
 
+/** @param {string} id */
+const ticked = (id) => /** @type {HTMLInputElement} */ (find(`#${id}`)).checked;
+
 /** The room as the form now describes it, in the API's words. */
 function chosenRoom() {
   const game = group("game").value;
@@ -35,7 +39,14 @@ function chosenRoom() {
 function myPrice() {
   const { game, hands, payer } = chosenRoom();
   const { seats, prices } = offer.games[game];
-  return prices[hands] * (payer === "owner" ? seats : 1);
+  return prices[hands] * (payer === "owner" ? seats : ticked("for-others") ? 0 : 1);
+}
+
+async function create() {
+  const room = { ...chosenRoom(), watchers: ticked("watchers"), cards: myPrice() };
+  if (!ticked("for-others")) return takeSeat("rooms", room);
+  const { code } = await post("rooms", { ...room, sit: false });
+  return leaveFor(`/rooms#${code}`);
 }
 
 /** Each group starts on its first choice, unless this browser's last visit or my last rooms chose another. */
@@ -71,7 +82,7 @@ function show() {
   const query = new URLSearchParams({ ...options, pace, back: "/create" });
   find("[data-rules]", section).setAttribute("href", `/rules/${game}?${query}`);
   const price = myPrice();
-  find("#price").textContent = price ? `${payer === "split" ? "每人" : "共"} ${price} 张房卡` : "免费";
+  find("#price").textContent = payer === "split" && ticked("for-others") ? "上桌的人各出各的" : price ? `${payer === "split" ? "每人" : "共"} ${price} 张房卡` : "免费";
 }
 
 form.addEventListener("change", (event) => {
@@ -82,7 +93,7 @@ form.addEventListener("change", (event) => {
 });
 form.addEventListener("submit", (event) => {
   event.preventDefault();
-  act(submit, () => takeSeat("rooms", chosenRoom()), showRefusal);
+  act(submit, create, showRefusal);
 });
 restore();
 show();

@@ -8,14 +8,16 @@ import { showRefusal } from "./shop.js";
 
 const SIGN_IN_MS = 10 * 60 * 1000;
 
-const { code } = find("#invitation").dataset;
+const { code, price } = find("#invitation").dataset;
 
 async function sitDown() {
   try {
-    await takeSeat(`rooms/${code}/join`);
+    await takeSeat(`rooms/${code}/join`, { cards: Number(price) });
   } catch (error) {
-    if (!(error instanceof Refusal && error.code === "not_enough_cards")) throw error;
-    showRefusal(error);
+    if (!(error instanceof Refusal)) throw error;
+    if (error.code === "price_higher") location.reload();
+    else if (error.code === "not_enough_cards") showRefusal(error);
+    else throw error;
   }
 }
 
@@ -27,5 +29,5 @@ else onSubmit(find("#sit"), sitDown);
 const wechat = document.getElementById("wechat-sign-in");
 const tapped = recall("sitting");
 remember("sitting", null);
-if (wechat) wechat.addEventListener("click", () => remember("sitting", { code, at: Date.now() }));
-else if (tapped && tapped.code === code && Date.now() - tapped.at < SIGN_IN_MS) find("[type=submit]").click();
+if (wechat) wechat.addEventListener("click", () => remember("sitting", { code, price, at: Date.now() }));
+else if (tapped && tapped.code === code && tapped.price === price && Date.now() - tapped.at < SIGN_IN_MS) find("[type=submit]").click();

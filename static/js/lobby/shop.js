@@ -1,3 +1,4 @@
+import { el } from "../common/dom.js";
 import { ask } from "../common/sheet.js";
 import { toast } from "../common/toast.js";
 
@@ -22,3 +23,10 @@ export async function offerShop(message, missing, back = location.pathname + loc
     location.assign(`/shop?next=${back.split("/").map(encodeURIComponent).join("/")}&need=${missing}`);
   }
 }
+
+/**
+ * The label of a button that spends room cards.
+ * @param {string} label
+ * @param {number} cards
+ */
+export const priced = (label, cards) => (cards ? el("span", {}, label, el("small", { class: "price" }, `${cards} 张房卡`)) : label);

@@ -22,7 +22,7 @@ function aboutRoom(state) {
   const { kind, code, name, stake, hands, played } = state.room;
   if (kind === "public") return stake ? ["金币场 · 底注", el("b", {}, stake)] : [name];
   const progress = inHand(state) || played ? `${played + (inHand(state) ? 1 : 0)}/${hands} 局` : `共 ${hands} 局`;
-  return kind === "friends" ? ["房号", el("b", {}, spaced(code)), `· ${progress}`] : [`练习 · ${progress}`];
+  return kind === "practice" ? [`练习 · ${progress}`] : ["房号", el("b", {}, spaced(code)), `· ${progress}`];
 }
 
 /** @param {import("./types.js").Table} table */

@@ -1,6 +1,8 @@
 /** Between hands: who is awaited, the way to invite them, and what to know before the cards are dealt. */
 
 import { el, find } from "../common/dom.js";
+import { spaced } from "../lobby/inviting.js";
+import { priced } from "../lobby/shop.js";
 import { countdown } from "./countdown.js";
 import { redraw } from "./redraw.js";
 import * as requests from "./requests.js";
@@ -10,9 +12,9 @@ import { inHand, nameAt, playerAt } from "./seating.js";
 /** @typedef {import("./types.js").Table} Table */
 
 const CLOSING_SOON_MS = 10 * 60 * 1000;
+const DOUBLE_TAP_MS = 600;
 
-/** @param {string} code */
-export const spaced = (code) => `${code.slice(0, 3)} ${code.slice(3)}`;
+export { spaced };
 
 /** @type {(state: State, test: (player: import("./types.js").Player | null) => boolean) => number[]} */
 const seatsWhere = (state, test) => state.seats.flatMap((_, seat) => (test(playerAt(state, seat)) ? [seat] : []));
@@ -28,7 +30,7 @@ function awaited(state) {
     case "online":
       return `等${names(state, seatsWhere(state, (player) => !(player && player.online)))}上线`;
     case "cards":
-      return "付房卡的人不在，等他回来";
+      return "出房卡的人走了，剩下的局谁都可以接着出";
     case "wake":
       return "大家都没动，点准备接着玩";
     default: {
@@ -57,21 +59,48 @@ export function readyControl(table, label) {
 export function loungeOffer(table) {
   const state = table.state();
   if (state.closed) return { layout: "", prompt: [state.closed.message], controls: [] };
-  const [free] = seatsWhere(state, (player) => !player);
-  const friends = state.room.kind === "friends";
+  const friends = table.data.format.by_invitation;
   const closing = state.closes_in_ms !== null && state.closes_in_ms < CLOSING_SOON_MS && friends;
+  const prompt = [awaited(state), ...(closing ? ["，", countdown(state, state.closes_in_ms || 0, "minutes"), " 后关房"] : [])];
   const invite = { label: "邀请好友", press: () => table.open("invitation") };
   const leave = { label: "离开", press: () => table.open("leave") };
-  const addBot = { label: "加机器人", disabled: free === undefined, press: () => table.send(requests.addBot(free, "normal")) };
+  if (state.waiting_for === "cards" && state.lounge) {
+    const { unpaid } = state.lounge;
+    const pay = { label: priced("我来出", unpaid), primary: true, press: () => table.send(requests.pay(unpaid)) };
+    return { layout: "paying", prompt, controls: [leave, pay] };
+  }
+  const hosting = state.room.host === state.seat;
   return {
     layout: "lounge",
-    prompt: [awaited(state), ...(closing ? ["，", countdown(state, state.closes_in_ms || 0, "minutes"), " 后关房"] : [])],
-    controls: [
-      friends ? invite : leave,
-      ...(friends && state.room.host === state.seat ? [addBot] : []),
-      readyControl(table, "准备"),
-    ],
+    prompt,
+    controls: [friends ? invite : leave, ...(hosting ? [botControl(table)] : []), readyControl(table, "准备")],
   };
+}
+
+let botAddedAt = -Infinity;
+
+/**
+ * Its first tap fills a seat on the screen at once, so the second half of a double tap would fill the next.
+ * @param {Table} table
+ */
+function botControl(table) {
+  const state = table.state();
+  const [free] = [...state.seats.flatMap((sitter, seat) => (sitter ? [] : [seat])), ...seatsWhere(state, (player) => !player)]; // a held seat last
+  const price = state.lounge ? state.lounge.bot_price : 0;
+  function press() {
+    if (performance.now() - botAddedAt < DOUBLE_TAP_MS) return;
+    botAddedAt = performance.now();
+    table.send(requests.addBot(free, "normal", price));
+  }
+  return { label: priced("加机器人", price), disabled: free === undefined, press };
+}
+
+/** @param {State} state */
+function standIn(state) {
+  const { host } = state.room;
+  if (!state.lounge || !state.lounge.stand_in || host === null) return false;
+  const powers = host === state.seat ? "，点座位可以请人离开、加机器人" : "";
+  return el("p", { class: "network-warning" }, `房主不在，先由${nameAt(state, host)}代管${powers}`);
 }
 
 /** @param {State} state */
@@ -96,5 +125,5 @@ export function drawLounge(table) {
     !room.counted && "得分只在本房间算",
     ...table.data.house_rules,
   ];
-  redraw(lounge, networkWarning(state), el("p", { class: "lounge-rules" }, rules.filter(Boolean).join(" · ")));
+  redraw(lounge, standIn(state) || networkWarning(state), el("p", { class: "lounge-rules" }, rules.filter(Boolean).join(" · ")));
 }

@@ -64,9 +64,9 @@ export const flee = (state, points) => ({
 /** @type {() => Request} */
 export const leave = () => ({ frame: { type: "leave" }, done: (later) => later.phase === "closed" });
 
-/** @type {(seat: number, level: string) => Request} */
-export const addBot = (seat, level) => ({
-  frame: { type: "add_bot", seat, level },
+/** @type {(seat: number, level: string, cards?: number) => Request} */
+export const addBot = (seat, level, cards = 0) => ({
+  frame: { type: "add_bot", seat, level, cards },
   done: (later) => playerAt(later, seat) !== null,
   foresee(now) {
     const bot = { id: -1, nickname: "机器人", avatar: "", bot: level, points: 0, total: 0, ready: true, online: true, auto: false };
@@ -77,8 +77,17 @@ export const addBot = (seat, level) => ({
 /** @type {(state: State, seat: number) => Request} */
 export function remove(state, seat) {
   const idAt = (/** @type {State} */ at) => (playerAt(at, seat) || { id: null }).id;
-  return { frame: { type: "remove", seat }, done: (later) => !later.seats[seat] || idAt(later) !== idAt(state) };
+  return { frame: { type: "remove", seat, id: idAt(state) }, done: (later) => !later.seats[seat] || idAt(later) !== idAt(state) };
 }
+
+/** @type {(id: number) => Request} */
+export const readmit = (id) => ({
+  frame: { type: "readmit", id },
+  done: ({ lounge }) => !lounge || lounge.removed.every((person) => person.id !== id),
+});
+
+/** @type {(cards: number) => Request} */
+export const pay = (cards) => ({ frame: { type: "pay", cards }, done: ({ lounge }) => !lounge || !lounge.unpaid });
 
 /** @type {(state: State, motion: string) => Request} */
 export const propose = (state, motion) => ({

@@ -30,7 +30,7 @@
  * @typedef {object} Room
  * @property {number} id
  * @property {string} code
- * @property {"friends" | "practice" | "public"} kind
+ * @property {string} kind
  * @property {string} name
  * @property {Record<string, string | number | boolean>} options
  * @property {number | null} hands
@@ -84,6 +84,7 @@
  * @property {number | null} paused_ms
  * @property {{ seat: number, phrase: string, seq: number } | null} said
  * @property {number[][] | null} same_network
+ * @property {{ unpaid: number, bot_price: number, removed: { id: number, nickname: string }[], stand_in: boolean } | null} lounge
  * @property {Result | null} result
  * @property {Standing[] | null} standings
  * @property {{ code: string, message: string } | null} closed
@@ -103,6 +104,11 @@
  * @property {{ id: string, text: string }[]} phrases
  * @property {string[]} house_rules
  * @property {string} invitation_url
+ * @property {{ by_invitation: boolean, sponsored: boolean }} format
+ * @property {number | null} owner
+ * @property {string} home where leaving leads
+ * @property {number} flee_bar_seconds
+ * @property {string | null} notice what happened while I was away
  */
 
 /**

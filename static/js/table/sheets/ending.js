@@ -1,11 +1,9 @@
 /** The last sheet: the room has closed, I no longer sit in it, or it cannot be reached. */
 
-import { act } from "../../common/acting.js";
 import { el } from "../../common/dom.js";
 import { openSheet } from "../../common/sheet.js";
-import { takeSeat } from "../../lobby/seating.js";
-import { showRefusal } from "../../lobby/shop.js";
-import { actions, button } from "./parts.js";
+import { actions } from "./parts.js";
+import { rematchControls } from "./rematch.js";
 import { standingsList } from "./standings.js";
 
 /** @typedef {import("../types.js").Table} Table */
@@ -20,16 +18,14 @@ const LOSSES = {
   refused: ["连不上牌桌", "网站能打开，但牌桌连不上。换个网络再试试。", "再试一次"],
 };
 
-const toLobby = (look = "") => el("a", { class: `button ${look}`, href: "/" }, "回大厅");
+/** @type {(table: Table, look?: string) => HTMLElement} */
+const wayOut = ({ data: { home } }, look = "") => el("a", { class: `button ${look}`, href: home }, home === "/" ? "回大厅" : "返回");
 
 /** @param {Table} table */
 export function openEnding(table) {
   const { closed, room } = table.state();
   if (!closed) return null;
   const match = room.kind !== "public" && FOR_EVERYBODY.includes(closed.code);
-
-  /** @param {Event} event */
-  const again = (event) => act(/** @type {Element} */ (event.currentTarget), () => takeSeat(`rooms/${room.code}/again`), showRefusal);
 
   const standings = [
     standingsList(table),
@@ -45,7 +41,8 @@ export function openEnding(table) {
     dismissible: false,
     content: [
       ...(match ? (room.played ? standings : []) : [el("p", { class: "asked" }, closed.message)]),
-      match ? actions(toLobby(), button("再来一场", again, "primary")) : actions(toLobby("primary")),
+      table.data.notice && el("p", { class: "well" }, table.data.notice),
+      ...(match ? rematchControls(table.data, wayOut(table)) : [actions(wayOut(table, "primary"))]),
     ],
   });
   sheet.element.classList.add("ending-sheet");
@@ -59,5 +56,5 @@ export function openEnding(table) {
 export function openLoss(table, loss) {
   const [title, message, retry] = LOSSES[loss];
   const back = el("a", { class: "button primary", href: `/r/${table.data.code}` }, retry);
-  openSheet({ title, dismissible: false, content: [el("p", { class: "asked" }, message), actions(toLobby(), back)] });
+  openSheet({ title, dismissible: false, content: [el("p", { class: "asked" }, message), actions(wayOut(table), back)] });
 }

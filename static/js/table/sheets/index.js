@@ -71,7 +71,7 @@ export function createSheets(table) {
     const state = table.state();
     const { result, vote, closed } = state;
     // WeChat's own menu is always at hand, so its card is set before anybody asks to invite.
-    if (!shareOffered && state.room.kind === "friends") offerShare(invitationOf(table));
+    if (!shareOffered && table.data.format.by_invitation) offerShare(invitationOf(table));
     shareOffered = true;
     // A hand's beginning and its end both clear the screen.
     if (inHand(state) !== wasInHand) closeAll();
@@ -79,7 +79,7 @@ export function createSheets(table) {
     wasInHand = inHand(state);
     for (const [name, sheet] of opened) if (sheet.follow && isOpen(name)) sheet.follow();
 
-    if (closed && closed.code === "left") return location.replace("/");
+    if (closed && closed.code === "left") return location.replace(table.data.home);
     if (closed && !opened.has("ending")) {
       closeAll();
       open("ending");

@@ -1,10 +1,12 @@
 import { el } from "../../common/dom.js";
-import { openSheet } from "../../common/sheet.js";
 import { toast } from "../../common/toast.js";
-import { spaced } from "../lounge.js";
+import { openInviting } from "../../lobby/inviting.js";
+import * as requests from "../requests.js";
 import { button } from "./parts.js";
 
-/** @param {import("../types.js").Table} table */
+/** @typedef {import("../types.js").Table} Table */
+
+/** @param {Table} table */
 export function invitationOf(table) {
   const { game, code, house_rules: rules, invitation_url: link } = table.data;
   const { hands, payer } = table.state().room;
@@ -12,26 +14,22 @@ export function invitationOf(table) {
   return { title: `来玩${game.name}，房号 ${code}`, text: terms.join("，"), link };
 }
 
-/** @param {HTMLTextAreaElement} field */
-async function copy(field) {
-  field.focus();
-  field.setSelectionRange(0, field.value.length);
-  // The clipboard API is missing over plain http and refused by some WebViews; the old command is not.
-  if (document.execCommand("copy")) return true;
-  return Boolean(navigator.clipboard) && navigator.clipboard.writeText(field.value).then(() => true, () => false);
+/**
+ * For the host: a row for each person who was removed, to let them in again.
+ * @param {Table} table
+ */
+export function readmissions(table) {
+  const { lounge, room, seat } = table.state();
+  return (lounge && room.host === seat ? lounge.removed : []).map(({ id, nickname }) => {
+    async function allow() {
+      if (await table.send(requests.readmit(id))) return;
+      row.remove();
+      toast(`${nickname}可以再进来了`);
+    }
+    const row = el("div", { class: "row" }, el("p", { class: "grow" }, el("bdi", {}, nickname), "被请出过"), button("允许再进", allow, "small"));
+    return row;
+  });
 }
 
-/** @param {import("../types.js").Table} table */
-export function openInvitation(table) {
-  const { code } = table.data;
-  const { title, text, link } = invitationOf(table);
-  const field = el("textarea", { class: "invitation-text", readonly: true, rows: 4, "aria-label": "邀请的话" }, `${title}\n${link}\n${text}`);
-  const scan = el(
-    "div",
-    { class: "invitation" },
-    el("img", { src: `/r/${code}/qr.png`, alt: "加入房间的二维码" }),
-    el("div", {}, el("p", { class: "muted" }, "扫一扫，或输入房号"), el("p", { class: "invitation-code" }, spaced(code))),
-  );
-  const onclick = async () => toast((await copy(field)) ? "已复制，去微信里粘贴给好友吧" : "请长按下面的文字复制");
-  return openSheet({ title: "邀请好友", content: [scan, button("复制邀请", onclick, "primary wide"), field] });
-}
+/** @param {Table} table */
+export const openInvitation = (table) => openInviting({ code: table.data.code, ...invitationOf(table) }, readmissions(table));

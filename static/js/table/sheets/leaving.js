@@ -9,18 +9,20 @@ import { actions, button } from "./parts.js";
 
 /**
  * @param {State} state
+ * @param {import("../types.js").TableData} data
  * @returns {string[]} the question, and what else to know
  */
-function wording({ penalty, room, seat }) {
+function wording({ penalty, room }, { flee_bar_seconds: barred, format, owner, me }) {
   if (room.kind === "practice") return ["练习不扣积分。你真的要退出吗？"];
   if (penalty) {
     const coins = room.stake ? `（金币场还会扣${penalty.coins}金币）` : "";
     const question = `现在退出将会扣${penalty.points}积分${coins}。你真的要退出吗？`;
-    return room.counted ? [question] : [question, "这些分只在本房间算，不影响你的等级。"];
+    if (!room.counted) return [question, "这些分只在本房间算，不影响你的等级。"];
+    return barred ? [question, `退出后 ${Math.ceil(barred / 60)} 分钟内不能进积分场和金币场。`] : [question];
   }
   if (room.kind === "public") return ["要离开这一桌吗？"];
   if (room.played) return ["要先离开吗？", "座位会给你留着，用房号还能回来。"];
-  return room.host === seat ? ["你是房主，离开后房间会关闭。要离开吗？", "房卡会退回。"] : ["要离开这个房间吗？"];
+  return owner === me && !format.sponsored ? ["你是房主，离开后房间会关闭。要离开吗？", "房卡会退回。"] : ["要离开这个房间吗？"];
 }
 
 /** @param {import("../types.js").Table} table */
@@ -32,7 +34,7 @@ export function confirmLeaving(table) {
     if (asked.penalty) {
       await table.send(requests.flee(asked, asked.penalty.points));
       const now = table.latest();
-      if (now.closed && now.closed.code === "fled") return location.replace("/");
+      if (now.closed && now.closed.code === "fled") return location.replace(table.data.home);
       // The penalty rose, or the cards were dealt again: the answer was to another question.
       if (now.penalty) return table.open("leave");
       if (now.closed) return;
@@ -40,7 +42,7 @@ export function confirmLeaving(table) {
     table.send(requests.leave());
   }
 
-  const [question, note] = wording(asked);
+  const [question, note] = wording(asked, table.data);
   const sheet = openSheet({
     title: "退出",
     content: [

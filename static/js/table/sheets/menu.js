@@ -40,9 +40,9 @@ export function openMenu(table) {
   const items = [
     item("玩法规则", () => table.open("rules")),
     kind !== "public" && played > 0 && item("总成绩", () => table.open("standings")),
-    kind === "friends" && item("邀请好友", () => table.open("invitation")),
+    table.data.format.by_invitation && item("邀请好友", () => table.open("invitation")),
     kind !== "public" && inHand(state) && state.paused_ms === null && item("暂停", () => propose("pause")),
-    kind === "friends" && item("解散房间", dissolve),
+    table.data.format.by_invitation && item("解散房间", dissolve),
     item("退出", () => table.open("leave"), "danger"),
   ];
   const switches = [

@@ -35,7 +35,7 @@ export function standingsPicture(gameName, room, lines) {
 
   box(felt, 0, 0, WIDTH, canvas.height);
   write(gameName, WIDTH / 2, 85, `700 68px ${serif}`, gold, "center");
-  const where = room.kind === "friends" ? `房号 ${room.code}` : "练习";
+  const where = room.kind === "practice" ? "练习" : `房号 ${room.code}`;
   write(`${where} · 打了 ${room.played} 局`, WIDTH / 2, 160, `30px ${sans}`, "#fff", "center");
   box(paper, MARGIN, HEAD, WIDTH - 2 * MARGIN, lines.length * ROW);
   lines.forEach(({ place, nickname, record, total }, index) => {

@@ -1,9 +1,10 @@
 import { el } from "../../common/dom.js";
 import { openSheet } from "../../common/sheet.js";
+import { priced } from "../../lobby/shop.js";
 import { faceOf } from "../face.js";
 import * as requests from "../requests.js";
 import { levelAt, playerAt, signed } from "../seating.js";
-import { openInvitation } from "./invitation.js";
+import { openInvitation, readmissions } from "./invitation.js";
 import { actions, button } from "./parts.js";
 
 /** @type {Record<string, string>} */
@@ -17,11 +18,11 @@ const BOT_LEVELS = { easy: "简单", normal: "普通", strong: "高手" };
 export function openSeat(table, seat) {
   const state = table.state();
   const [sitter, player] = [state.seats[seat], playerAt(state, seat)];
-  const friends = state.room.kind === "friends";
+  const friends = table.data.format.by_invitation;
   const hosting = friends && state.phase === "waiting" && state.room.host === state.seat;
   if (!player && !hosting) return friends ? openInvitation(table) : null;
 
-  /** @type {(label: string, request: import("../outbox.js").Request, look?: string) => HTMLElement} */
+  /** @type {(label: import("../types.js").Child, request: import("../outbox.js").Request, look?: string) => HTMLElement} */
   const order = (label, request, look) =>
     button(
       label,
@@ -42,11 +43,13 @@ export function openSeat(table, seat) {
     ];
   }
 
+  const price = state.lounge ? state.lounge.bot_price : 0;
   const vacancy = () => [
     sitter && "held_for" in sitter && el("p", {}, `这个座位给${sitter.held_for}留着。`),
     sitter && order("让给新来的人", requests.remove(state, seat), "wide"),
     el("p", {}, "请一个机器人坐下（有机器人时，得分不计入积分）："),
-    actions(...Object.entries(BOT_LEVELS).map(([level, label]) => order(label, requests.addBot(seat, level), "small"))),
+    actions(...Object.entries(BOT_LEVELS).map(([level, label]) => order(priced(label, price), requests.addBot(seat, level, price), "small"))),
+    ...readmissions(table),
   ];
 
   const sheet = openSheet({ title: player ? player.nickname : "空位", content: player ? profile(player) : vacancy() });

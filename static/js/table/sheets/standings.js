@@ -1,7 +1,7 @@
 import { el } from "../../common/dom.js";
 import { openSheet } from "../../common/sheet.js";
 import { faceOf } from "../face.js";
-import { playerAt } from "../seating.js";
+import { inHand, playerAt } from "../seating.js";
 import { score } from "./parts.js";
 import { standingsPicture } from "./picture.js";
 
@@ -9,13 +9,15 @@ import { standingsPicture } from "./picture.js";
 /** @typedef {import("../types.js").Person & { total: number, place: number, record: string }} Line */
 
 /**
- * The best first; equal totals share a place. During a hand only the seats' totals are known.
+ * The best first; equal totals share a place. In a hand, the standings come only if somebody has left.
  * @param {State} state
  * @returns {Line[]}
  */
 export function linesOf(state) {
   const seated = state.seats.flatMap((_, seat) => playerAt(state, seat) || []);
-  const people = state.standings || seated.sort((one, other) => other.total - one.total);
+  const known = state.standings || [];
+  const unlisted = inHand(state) ? seated.filter(({ id }) => known.every((line) => line.id !== id)) : [];
+  const people = [...known, ...unlisted].sort((one, other) => other.total - one.total);
   return people.map((person) => ({
     ...person,
     place: people.findIndex(({ total }) => total === person.total) + 1,

@@ -17,7 +17,7 @@ export function openVote(table) {
     const state = table.state();
     const { vote } = state;
     if (!vote || !called || vote.motion !== called.motion || vote.agreed.includes(state.seat)) return sheet.close();
-    const silence = inHand(state) ? " 秒内要大家都同意才算。" : " 秒内没人反对就解散。";
+    const silence = inHand(state) ? " 秒内不点，算不同意。" : " 秒内没人反对就解散。";
     redraw(tally, `已同意：${vote.agreed.map((seat) => nameAt(state, seat)).join("、")}。`, countdown(state, vote.remaining_ms), silence);
   }
 
@@ -25,6 +25,7 @@ export function openVote(table) {
   const sheet = openSheet({
     title: MOTIONS[called.motion],
     dismissible: false,
+    high: true,
     content: [
       el("p", { class: "asked" }, `${nameAt(table.state(), called.by)}想${MOTIONS[called.motion]}，你同意吗？`),
       tally,
