@@ -1,52 +1,5 @@
-"""Finding a room by its code, at a rate that makes guessing useless."""
+"""The lobby finds rooms as a watcher's socket does, so that both draw on one count of misses."""
 
-from dataclasses import replace
+from apps.tables.finding import find_room, require_room
 
-from apps.common.limits import Limit, TooMany
-from apps.common.refusal import Refusal
-from apps.history.models import MatchTotal
-from apps.rooms.codes import room_with_code
-from apps.rooms.models import Room
-from apps.tables import log
-from apps.tables.seating import room_code_of
-
-# Only misses count, so a tea house behind one address can join all evening.
-_BY_PLAYER = Limit("room code misses by player", 15, 600, "房号输错太多次了")
-_BY_ADDRESS = Limit("room code misses by address", 100, 600, "房号输错太多次了")
-_CLEAN_RECORD = replace(_BY_PLAYER, times=1)  # the same count: used up by the first miss
-
-
-def find_room(code: str, player_id: int | None, address: str) -> Room | None:
-    if player_id and room_code_of(player_id) == code:  # nothing keeps a player from their own table
-        return room_with_code(code)
-    _require_a_guess_left(player_id, address)
-    room = room_with_code(code)
-    if room is None or (room.closed_at and not (player_id and _sat_in(room, player_id))):
-        if player_id:
-            _BY_PLAYER.spend(player_id)
-        _BY_ADDRESS.count(address)
-    return room
-
-
-def _require_a_guess_left(player_id: int | None, address: str) -> None:
-    if player_id:
-        _BY_PLAYER.check(player_id)
-    try:
-        _BY_ADDRESS.check(address)
-    except TooMany:
-        if not player_id:
-            raise
-        _CLEAN_RECORD.check(player_id)  # a guesser's neighbours are not locked out
-
-
-def _sat_in(room: Room, player_id: int) -> bool:
-    if room.owner_id == player_id or MatchTotal.objects.filter(room_id=room.pk, key=player_id).exists():
-        return True
-    table = log.load(room.pk)
-    return table.seat_of(player_id) is not None or any(gone.player == player_id for gone in table.departures)
-
-
-def require_room(code: str, player_id: int, address: str) -> Room:
-    if (room := find_room(code, player_id, address)) is None:
-        raise Refusal("no_such_room", "没有这个房间，请核对房号", 404)
-    return room
+__all__ = ["find_room", "require_room"]

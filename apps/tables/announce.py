@@ -19,12 +19,22 @@ _SEND_SECONDS = 2
 _unsent = BoundedSemaphore(500)
 
 
+class Aside(NamedTuple):
+    """A frame that is no part of the game (asides.py)."""
+
+    room_id: int
+    type: str
+    frame: bytes
+    to_watchers: bool = True
+
+
 class LocalServer(NamedTuple):
     """The server in this process, if there is one. Any thread may call it."""
 
     id: str
     show: Callable[[Table], object]
     cached: Callable[[int], Table | None]
+    tell: Callable[[Aside], object] = lambda aside: None
 
 
 local: LocalServer | None = None

@@ -97,6 +97,20 @@ class Lease(models.Model):
         return f"lease of {self.server}"
 
 
+class Watcher(models.Model):
+    """A watcher's socket. It counts while its server's lease is live, and is deleted with that lease."""
+
+    ticket = models.CharField(max_length=16, unique=True)
+    lease = models.ForeignKey(Lease, models.CASCADE)
+    room = models.ForeignKey(Room, models.CASCADE, related_name="+")
+    player = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
+    nickname = models.TextField()
+    avatar = models.TextField()
+
+    def __str__(self) -> str:
+        return f"player {self.player_id} watching room {self.room_id}"
+
+
 class Outage(models.Model):
     """A span in which no server held a live lease."""
 

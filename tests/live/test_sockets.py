@@ -118,6 +118,21 @@ def test_pages_and_static_files_are_served_and_the_sweep_runs(site):
     wait_until(lambda: visitor.get("/readyz").status_code == 200, "the sweep")
 
 
+def test_a_watcher_follows_a_hand_without_its_cards_and_the_players_see_who_it_is(site):
+    seats, friend = seat_room(site), site.guest("二丫")
+    player = seats[0].guest.connect(seats[0].code, suffix="?watchers=1")
+    watcher = friend.connect(player.code, suffix="/watch")
+    start_hand(seats)
+    play_until(seats, lambda state: state["step"] == 5)
+    state = watcher.wait_for(lambda state: state["step"] == 5)
+    assert [state[key] for key in ("seat", "hand", "legal", "private")] == [None, [], [], None]
+    assert watcher.ask("auto", on=True)["code"] == "only_watching"
+    assert player.wait_for_frame(lambda frame: frame.get("count"))["people"][0]["nickname"] == "二丫"
+    since = len(player.frames)
+    watcher.close()
+    player.wait_for_frame(lambda frame: frame.get("count") == 0, since=since)
+
+
 def test_a_burst_of_pings_is_answered_in_full(site):
     owner = site.guest()
     seat = owner.connect(owner.open_room(), pings=False)

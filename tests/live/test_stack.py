@@ -58,6 +58,17 @@ def test_players_on_two_servers_play_one_hand(stack):
     assert set(writers(stack, seats[0], '"Moved"')) == {"server", "server2"}
 
 
+def test_a_watcher_on_a_server_without_players_gets_the_moves_and_the_asides(stack):
+    seats = seat_room(stack, servers=stack.servers[:1])
+    watcher = stack.guest().connect(seats[0].code, server=stack.servers[1], suffix="/watch?toss=1")
+    start_hand(seats)
+    play_until(seats, lambda state: state["step"] == 3)
+    room_id = watcher.wait_for(lambda state: state["step"] == 3)["room"]["id"]
+    send = f"from apps.tables import asides; asides.send({room_id}, dict(type='toss'))"
+    stack.python(f"{send}; import time; time.sleep(1)")  # it is posted in the background
+    watcher.wait_for_frame(lambda frame: frame == {"type": "toss"})
+
+
 def test_the_same_move_sent_to_both_servers_is_made_once(stack):
     seats = dealt(stack)
     tabs = [seat.guest.connect(seat.code, server=stack.servers[1 - i % 2]) for i, seat in enumerate(seats)]

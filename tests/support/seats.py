@@ -29,7 +29,7 @@ def _any_certificate():
 class Seat:
     """`frames` has everything received and `state` the latest state. Set `pings` to False to fall silent."""
 
-    def __init__(self, guest, url, code, *, pings=True):
+    def __init__(self, guest, url, code, *, pings=True, suffix=""):
         self.guest = guest
         self.code = code
         self.pings = pings
@@ -40,7 +40,7 @@ class Seat:
         self._changed = threading.Condition()
         self._sent_at = time.monotonic()
         self.socket = connect(
-            socket_url(url, code),
+            socket_url(url, code) + suffix,
             additional_headers={"Authorization": f"Bearer {guest.token}"},
             ssl=_any_certificate() if url.startswith("https") else None,
             proxy=None,

@@ -63,10 +63,11 @@ class Site:
 
     program = MANAGE
 
-    def __init__(self, *, env=None, policy=None, port=None, under=None):
+    def __init__(self, *, env=None, policy=None, port=None, under=None, program=MANAGE):
+        self.program = program
         self.data = scratch_folder("site")
         self.env = clean_environment(PAIZHUO_DATA=self.data, **(env or {}))
-        self.server = Server(self.data / "server.log", self.env, port=port, under=under)
+        self.server = Server(self.data / "server.log", self.env, program, port, under=under)
         self.url = self.server.url
         self.processes = [self.server]
         self.expects_tracebacks = False

@@ -88,6 +88,14 @@ class Frames:
         mine = self._clock(None) | self._ending(gone.player, gone.reason, gone.note)
         return self._without_cards(mine | {"seat": gone.seat, "coins": None})
 
+    def for_watcher(self) -> bytes:
+        """What every seat sees, and nothing of any one seat's own."""
+        table, seatless = self._table, {"seat": None, "coins": None}
+        if table.play:
+            return self._without_cards(seatless | self._turn(table.play))
+        ending = self._ending(None, table.closed, closing_words(table))
+        return self._without_cards(seatless | self._clock(None) | ending)
+
     def _without_cards(self, mine: dict[str, Any]) -> bytes:
         return b",".join((self._shared, _NO_CARDS, encode(mine)[1:]))
 
@@ -162,11 +170,12 @@ class Frames:
         ending = self._ending(seat.person.id, self._table.closed, closing_words(self._table))
         return mine | self._clock(seat.ready_clock) | ending
 
-    def _ending(self, player: int, reason: Closure | Parting | None, words: str) -> dict[str, Any]:
+    def _ending(self, player: int | None, reason: Closure | Parting | None, words: str) -> dict[str, Any]:
+        """For a player, or with None for a watcher."""
         result = self._table.result
         if result and self._result is None:
             self._result = Raw(encode(_result(result)))
-        played = result is not None and player in [person.id for person in result.people]
+        played = result is not None and player in [None, *(person.id for person in result.people)]
         return {
             "phase": "closed" if reason else "waiting",
             "result": self._result if played else None,

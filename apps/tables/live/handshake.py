@@ -9,9 +9,11 @@ from django.conf import settings
 from apps.accounts.identity import Identity, identify
 from apps.common.addresses import address_of
 from apps.common.limits import Limit, TooMany
+from apps.common.refusal import Refusal
 from apps.rooms.codes import id_of_room_with_code
 from apps.tables import log
 from apps.tables.core.state import Table
+from apps.tables.finding import require_room
 from apps.tables.models import Sitter
 
 
@@ -45,9 +47,7 @@ def admit(
     headers: Mapping[str, str], peer: str, code: str, cached: Callable[[str], Table | None]
 ) -> tuple[Identity, Table] | None:
     """Who this is and their table, if they are seated at it. Raises TooMany for one refusal too many."""
-    identity = identify(headers)
-    if identity is None or not _origin_allowed(headers, required=identity.by_cookie):
-        OF_AN_ADDRESS.count(address_of(peer, headers.get("x-forwarded-for", "")))
+    if (identity := _signed_in(headers, peer)) is None:
         return None
     player_id = identity.player_id
     if (table := cached(code)) and table.seat_of(player_id) is not None:
@@ -56,6 +56,25 @@ def admit(
         return identity, table
     OF_A_PLAYER.count(player_id)
     return None
+
+
+def find_for_watcher(headers: Mapping[str, str], peer: str, code: str) -> tuple[Identity, int]:
+    """Who this is, and the room's id. Raises Refusal. A wrong code is a miss, as it is in the lobby."""
+    if (identity := _signed_in(headers, peer)) is None:
+        raise Refusal("not_signed_in", "请先登录", 403)
+    return identity, require_room(code, identity.player_id, _address(headers, peer)).pk
+
+
+def _signed_in(headers: Mapping[str, str], peer: str) -> Identity | None:
+    identity = identify(headers)
+    if identity is None or not _origin_allowed(headers, required=identity.by_cookie):
+        OF_AN_ADDRESS.count(_address(headers, peer))
+        return None
+    return identity
+
+
+def _address(headers: Mapping[str, str], peer: str) -> str:
+    return address_of(peer, headers.get("x-forwarded-for", ""))
 
 
 def _stored_table(code: str, player_id: int) -> Table | None:

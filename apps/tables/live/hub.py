@@ -6,6 +6,7 @@ from weakref import WeakValueDictionary
 from apps.tables import announce
 from apps.tables.core.state import Table
 from apps.tables.live.entrance import Entrance
+from apps.tables.live.gallery import Gallery
 from apps.tables.live.host import Host
 from apps.tables.live.table import LiveTable
 
@@ -16,9 +17,13 @@ class Hub(Host):
         super().__init__(self.tables)
         self._by_code: WeakValueDictionary[str, LiveTable] = WeakValueDictionary()
         self.entrance = Entrance()
+        self.gallery = Gallery(self, self.tables)
         loop = asyncio.get_running_loop()
         announce.local = announce.LocalServer(
-            self.id, lambda table: loop.call_soon_threadsafe(self._show, table), self._cached
+            self.id,
+            lambda table: loop.call_soon_threadsafe(self._show, table),
+            self._cached,
+            lambda aside: loop.call_soon_threadsafe(self.tell, aside),
         )
 
     def adopt(self, table: Table) -> LiveTable:
@@ -39,6 +44,10 @@ class Hub(Host):
     def _show(self, table: Table) -> None:
         if live := self.tables.get(table.setup.room_id):
             live.show(table)
+
+    def tell(self, aside: announce.Aside) -> None:
+        if live := self.tables.get(aside.room_id):
+            live.tell(aside)
 
     async def stop(self) -> None:
         if announce.local and announce.local.id == self.id:

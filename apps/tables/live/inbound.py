@@ -1,6 +1,6 @@
 """Reading what a socket sends: its handshake and its frames."""
 
-from urllib.parse import parse_qs
+from urllib.parse import parse_qs, parse_qsl
 
 import msgspec
 
@@ -25,6 +25,10 @@ def contribution_in(query: bytes, player: int) -> Contribute | None:
         return msgspec.convert({**fields, "player": player}, Contribute)
     except msgspec.ValidationError:
         return None
+
+
+def asides_wanted_in(query: bytes) -> frozenset[str]:
+    return frozenset(name for name, value in parse_qsl(query.decode("latin-1")) if value == "1")
 
 
 def command_in(text: str | None, player: int) -> Frame | None:

@@ -10,7 +10,7 @@ SILENT_SECONDS = 9
 FORGOTTEN_SECONDS = 300
 
 DONE, SILENT, SIGNED_OUT, REPLACED, TOO_FAST, TRY_LATER = 1000, 4000, 4001, 4002, 4008, 1013
-TOO_LARGE = 1009
+TOO_LARGE, DISMISSED = 1009, 4003
 MOST_UNREAD_BYTES = 128 * 1024
 
 
@@ -26,9 +26,10 @@ class Transport(Protocol):
 
 
 class Link:
-    def __init__(self, identity: Identity, socket: Transport) -> None:
+    def __init__(self, identity: Identity, socket: Transport, wants: frozenset[str] = frozenset()) -> None:
         self.player = identity.player_id
         self.credentials = (identity.credential, f"player:{identity.player_id}")
+        self.wants = wants  # the types of aside that its query asked for
         self.heard_at = time.monotonic()
         self.silent = False
         self.ended = False  # nothing more is sent or heard

@@ -3,7 +3,7 @@
 import asyncio
 import logging
 import time
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 from datetime import datetime, timedelta
 from functools import partial
@@ -16,7 +16,7 @@ from django.utils import timezone
 from apps.accounts.identity import closed_in, revoked_since
 from apps.common import sql
 from apps.common.jobs import Job, all_jobs
-from apps.tables import announce, anonymity, leases, sweep, world
+from apps.tables import announce, anonymity, leases, sweep, watching, world
 from apps.tables.core.change import Settings
 from apps.tables.core.clocks import AFTER_MAINTENANCE
 from apps.tables.core.commands import Tick
@@ -29,6 +29,7 @@ from apps.tables.live.table import LiveTable
 logger = logging.getLogger(__name__)
 
 _BEAT_OVERDUE_MS = 3_000
+_NOT_OURS_TO_FIRE = 2**62  # the deadline of a table at which this server has only watchers
 _REVOCATION_OVERLAP = timedelta(seconds=5)
 
 
@@ -38,6 +39,7 @@ class Reading(NamedTuple):
     heads: dict[int, tuple[int, int]]  # the seq and the deadline of each open table that has a socket here
     revoked: set[str]
     taken_at: datetime
+    watchers: Sequence[watching.Row] = ()
 
 
 class Pulse:
@@ -80,14 +82,16 @@ class Pulse:
 
     async def renew(self) -> None:
         hub = self._hub
+        watchers = hub.gallery.links.copy()
         reading = await self._lane.run(self._renew_and_read)
         tick = reading.tick
         new_outage = not set(tick.outages) <= set(hub.outages)
         hub.settings, hub.outages, hub.lapsed = reading.settings, tick.outages, leases.lapsed(tick)
         self._read_at, up_until = reading.taken_at, tick.leases.get(hub.id, 0)
         self._heed_closings(closed_in(reading.revoked))
+        hub.gallery.follow(reading.watchers, watchers)
         for room_id, live in list(hub.tables.items()):
-            for link in live.links if reading.revoked else ():
+            for link in (*live.links, *live.watchers) if reading.revoked else ():
                 if not reading.revoked.isdisjoint(link.credentials):
                     link.close(links.SIGNED_OUT)
             seq, due_at = reading.heads.get(room_id, (None, 0))
@@ -119,12 +123,16 @@ class Pulse:
             leases.renew(self._hub.id)
         taken_at = timezone.now()
         mine = "SELECT room_id, seq, due_at FROM tables_head WHERE open AND servers LIKE %s"
+        watchers = watching.at_tables_of(self._hub.id)
+        heads = {row.room_id: (row.seq, _NOT_OURS_TO_FIRE) for row in watchers}
+        heads |= {room_id: (seq, due_at) for room_id, seq, due_at in sql.rows(mine, f"%{self._hub.id}%")}
         return Reading(
             world.current_settings(),
             leases.tick(),
-            {room_id: (seq, due_at) for room_id, seq, due_at in sql.rows(mine, f"%{self._hub.id}%")},
+            heads,
             revoked_since(self._read_at - _REVOCATION_OVERLAP),
             taken_at,
+            watchers,
         )
 
     async def watch_sockets(self) -> None:
@@ -133,6 +141,9 @@ class Pulse:
         quiet = {live for live in tables for link in live.links if link.ended or link.heard_at < limit}
         for live in quiet:
             _note_silence(live, now)
+        for link in self._hub.gallery.links.values():
+            if now - link.heard_at > links.FORGOTTEN_SECONDS:
+                link.close(links.SILENT)
 
     async def _forget_allowances(self) -> None:
         self._hub.allowances.forget_the_full(time.monotonic())
@@ -145,6 +156,8 @@ class Pulse:
                 message = await layer.receive(announce.channel_of(hub.id))
                 if message["type"] == "thought":
                     hub.thinker.hear(message["question"], message["action"])
+                elif message["type"] == "aside":
+                    hub.tell(announce.Aside(*message["aside"]))
                 elif live := hub.tables.get(message["room_id"]):
                     hub.start(live.catch_up_to(message["seq"]))
 

@@ -16,6 +16,7 @@ from apps.tables.live.hub import Hub
 from apps.tables.live.link import TRY_LATER
 from apps.tables.live.plain import Receive, Send, portable
 from apps.tables.live.pulse import Pulse, repeat
+from apps.tables.live.watcher import WatcherConsumer
 
 logger = logging.getLogger(__name__)
 
@@ -43,6 +44,7 @@ class Run:
         self.pulse = Pulse(hub)
         routes: list[Any] = [
             re_path(r"^ws/v1/rooms/(?P<code>[0-9]{6})/?$", SeatConsumer.as_asgi(hub=hub)),  # type: ignore[arg-type]
+            re_path(r"^ws/v1/rooms/(?P<code>[0-9]{6})/watch/?$", WatcherConsumer.as_asgi(hub=hub)),  # type: ignore[arg-type]
             re_path(r"", _NoSuchSocket.as_asgi()),  # type: ignore[arg-type]
         ]
         self.routes = URLRouter(routes)

@@ -2,18 +2,21 @@
 
 import asyncio
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import partial
 from typing import TypeAlias
 
+from msgspec.json import encode
+
 from apps.common.refusal import Refusal
-from apps.tables import announce, anonymity, door, effects, log
+from apps.tables import announce, anonymity, door, effects, log, watching
 from apps.tables.core.change import Change
 from apps.tables.core.commands import Act, Command, Contribute, MachineMove, Presence
 from apps.tables.core.decide import decide
 from apps.tables.core.frames import Frames
 from apps.tables.core.playing import machine_turn
+from apps.tables.core.seating import is_barred
 from apps.tables.core.state import Departure, Play, Table
 from apps.tables.live import link as links
 from apps.tables.live import stopping
@@ -24,6 +27,7 @@ from apps.tables.world import now_ms
 Answer: TypeAlias = Callable[[BaseException | None], None]  # why a move failed, or None once it is stored
 
 SOCKETS_PER_SEAT = 4
+_AUDIENCE = "watchers"
 _STATES_REPLAYED = 16  # after a longer gap the older ones are of no use to a page
 
 
@@ -31,6 +35,8 @@ class LiveTable:
     def __init__(self, hub: Host, table: Table) -> None:
         self.table = table
         self.links: list[Link] = []
+        self.watchers: list[Link] = []
+        self._audience = _audience_frame(())
         self.unreported = False  # the log may not say what this process knows of who is online
         self.closed_accounts: set[int] = set()  # among its former players, whose names are not to be sent
         self._hub = hub
@@ -46,7 +52,7 @@ class LiveTable:
 
     @property
     def unused(self) -> bool:
-        return not (self.links or self.unreported or self.busy)
+        return not (self.links or self.watchers or self.unreported or self.busy)
 
     async def submit(self, command: Command) -> None:
         """Returns once the change is stored and its frames are queued; raises Refusal."""
@@ -152,6 +158,31 @@ class LiveTable:
             )
             if seat is None or table.closed:
                 link.close(links.DONE)
+        if self.watchers:
+            self._send_to_watchers(frames.for_watcher())
+
+    def _send_to_watchers(self, state: bytes) -> None:
+        table = self.table
+        for link in self.watchers:
+            if table.barred and is_barred(table, link.player):
+                link.close(links.DISMISSED)
+            elif link.shown_seq is not None and link.shown_seq < table.seq:
+                link.shown_seq = table.seq
+                link.push(state)
+                if table.closed:
+                    link.close(links.DONE)
+
+    def tell(self, aside: announce.Aside) -> None:
+        for link in (*self.links, *self.watchers) if aside.to_watchers else self.links:
+            if aside.type in link.wants and link.shown_seq:  # a socket's first frame is a state
+                link.push(aside.frame)
+
+    def show_audience(self, rows: Iterable[watching.Row]) -> None:
+        """Tell who watches, if that has changed."""
+        frame = _audience_frame(row for row in rows if self.table.seat_of(row.player) is None)
+        if frame != self._audience:
+            self._audience = frame
+            self.tell(announce.Aside(self.table.setup.room_id, _AUDIENCE, frame))
 
     def _departure(self, player: int) -> Departure:
         remembered = (gone for gone in self.table.departures if gone.player == player)
@@ -168,11 +199,20 @@ class LiveTable:
             with suppress(Refusal):
                 await self.submit(contribution)
         await self.report_presence()
+        await self._send_first_frames(link)
+        self._take_machine_turn()
+
+    async def greet_watcher(self, link: Link) -> None:
+        self.watchers.append(link)
+        await self._send_first_frames(link)
+
+    async def _send_first_frames(self, link: Link) -> None:
         if former := anonymity.former_players(self.table) - self.closed_accounts:
             self.closed_accounts |= await self._hub.reads.run(anonymity.closed_among, former)
         link.shown_seq = 0
         self._send_states()
-        self._take_machine_turn()
+        if _AUDIENCE in link.wants:
+            link.push(self._audience)
 
     def part(self, link: Link) -> None:
         if link in self.links:
@@ -226,6 +266,11 @@ class LiveTable:
         action = await self._hub.thinker.action(play.hand, level) if level else play.hand.auto()
         await asyncio.sleep(due - time.monotonic())
         await self.submit(MachineMove(play.id, len(play.hand.moves), action))
+
+
+def _audience_frame(rows: Iterable[watching.Row]) -> bytes:
+    people = {row.player: {"id": row.player, "nickname": row.nickname, "avatar": row.avatar} for row in rows}
+    return encode({"type": _AUDIENCE, "count": len(people), "people": list(people.values())})
 
 
 def _is_plain(change: Change) -> bool:

@@ -1,0 +1,40 @@
+import time
+
+from apps.common.limits import TooMany
+from apps.common.refusal import Refusal
+from apps.tables import watching
+from apps.tables.live import handshake, inbound
+from apps.tables.live import link as links
+from apps.tables.live.base import PONG, TableConsumer
+from apps.tables.live.link import Transport
+from apps.tables.live.table import LiveTable
+
+
+class WatcherConsumer(TableConsumer):
+    """A socket with no seat. It sees what all seats see, and changes nothing."""
+
+    _ticket = ""
+
+    async def _enter(self, socket: Transport, headers: dict[str, str], peer: str, code: str) -> None:
+        hub = self.hub
+        identity, room_id = await hub.reads.run(handshake.find_for_watcher, headers, peer, code)
+        if not hub.allowances[identity.player_id].chatter.take(time.monotonic()):  # coming writes a row
+            raise TooMany("操作太频繁了", 1)
+        self._ticket = hub.gallery.new_ticket()
+        table = await hub.commits.run(watching.admit, room_id, identity.player_id, hub.id, self._ticket)
+        live = await self._join(socket, identity, table)
+        hub.gallery.links[self._ticket] = self.link
+        try:
+            await live.greet_watcher(self.link)
+        except Refusal:
+            self.link.close(links.TRY_LATER)
+
+    async def _hear(self, live: LiveTable, text: str | None) -> None:
+        if inbound.command_in(text, self.link.player) is not None:
+            raise Refusal("only_watching", "你在观战，不能操作", 403)
+        self.link.push(PONG % live.table.seq)
+
+    def _leave(self) -> None:
+        self.hub.gallery.release(self._ticket)
+        if self.live:
+            self.live.watchers.remove(self.link)

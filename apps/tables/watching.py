@@ -1,0 +1,96 @@
+"""Who watches which table. A watcher is a row while the socket is open, and is never in the log."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from django.db import transaction
+from django.db.models import QuerySet
+
+from apps.accounts.models import Player
+from apps.common import sql
+from apps.common.refusal import Refusal
+from apps.tables import log, signals
+from apps.tables.core.presence import LEASE_MS
+from apps.tables.core.seating import is_barred
+from apps.tables.core.state import Table
+from apps.tables.models import Watcher
+from apps.tables.world import now_ms
+
+MOST_AT_A_TABLE = 50
+SOCKETS_PER_WATCHER = 4  # at all tables together
+
+
+class Row(NamedTuple):
+    ticket: str
+    server: str
+    room_id: int
+    seq: int  # of that table
+    player: int
+    nickname: str
+    avatar: str
+
+
+def require_may_watch(table: Table, player_id: int) -> None:
+    """Raises Refusal."""
+    if table.closed:
+        raise Refusal("room_closed", "这个房间已经结束了", 410)
+    signals.ask(table, player_id, "watch")
+    if is_barred(table, player_id):
+        raise Refusal("removed", "房主把你请出了这个房间，房主同意后才能再进", 403)
+    others = _present().filter(room_id=table.setup.room_id).exclude(player_id=player_id)
+    if others.values("player_id").distinct().count() >= MOST_AT_A_TABLE:
+        raise Refusal("too_many_watchers", f"观战的已经有 {MOST_AT_A_TABLE} 人了，请过一会儿再来", 403)
+
+
+@transaction.atomic
+def admit(room_id: int, player_id: int, server: str, ticket: str) -> Table:
+    """Add a socket's row, and give the table as it stands. Raises Refusal."""
+    log.lock(room_id)  # so that two servers cannot both give away the last place
+    table = log.load(room_id)
+    require_may_watch(table, player_id)
+    player = Player.objects.get(pk=player_id)
+    Watcher.objects.create(
+        ticket=ticket,
+        lease_id=server,
+        room_id=room_id,
+        player=player,
+        nickname=player.nickname,
+        avatar=player.picture,
+    )
+    newest_first = Watcher.objects.filter(player=player).order_by("-id").values_list("ticket", flat=True)
+    release(list(newest_first[SOCKETS_PER_WATCHER:]))
+    return table
+
+
+def release(tickets: Iterable[str]) -> None:
+    Watcher.objects.filter(ticket__in=tickets).delete()
+
+
+def dismiss(player_id: int, room_ids: Iterable[int] | None = None) -> None:
+    """For somebody who may no longer watch these rooms, or any. Their servers hang up within a second.
+
+    Whoever took the right must also refuse `signals.question`, or they can come straight back.
+    """
+    rows = Watcher.objects.filter(player_id=player_id)
+    (rows if room_ids is None else rows.filter(room_id__in=room_ids)).delete()
+
+
+def at_tables_of(server: str) -> list[Row]:
+    """The watchers, on any server, of each table at which this server has a player or a watcher."""
+    found = sql.rows(
+        "SELECT ticket, lease_id, head.room_id, seq, player_id, nickname, avatar"
+        " FROM tables_watcher AS watcher JOIN tables_lease ON server = lease_id"
+        " JOIN tables_head AS head ON head.room_id = watcher.room_id"
+        " WHERE lease_id = %s OR renewed_at >= %s AND (servers LIKE %s"
+        " OR head.room_id IN (SELECT room_id FROM tables_watcher WHERE lease_id = %s)) ORDER BY watcher.id",
+        *(server, now_ms() - LEASE_MS, f"%{server}%", server),
+    )
+    return [Row(*row) for row in found]
+
+
+def servers_of(room_id: int) -> set[str]:
+    return set(_present().filter(room_id=room_id).values_list("lease_id", flat=True))
+
+
+def _present() -> QuerySet[Watcher]:
+    return Watcher.objects.filter(lease__renewed_at__gte=now_ms() - LEASE_MS)
