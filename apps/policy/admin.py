@@ -23,6 +23,7 @@ _GROUPS = [
     ("机器人", "哪些场补机器人，在“公共场”里逐个设置。", ("bot_",)),
 ]
 MAINTENANCE_FIELDS = ["maintenance", "max_open_rooms"]  # the console has a page for these
+BRANDING_FIELDS = ["site_name", "logo", "share_picture"]  # and for these
 
 
 class PolicyForm(forms.ModelForm[Policy]):
@@ -59,7 +60,8 @@ class PolicyAdmin(OneRowAdmin):
     form = PolicyForm
 
     def get_fieldsets(self, request: HttpRequest, obj: Policy | None = None) -> list[Any]:
-        left = [field.name for field in Policy._meta.fields if field.name not in ("id", *MAINTENANCE_FIELDS)]
+        elsewhere = ("id", *MAINTENANCE_FIELDS, *BRANDING_FIELDS)
+        left = [field.name for field in Policy._meta.fields if field.name not in elsewhere]
         fieldsets = []
         for title, hint, beginnings in [*_GROUPS, ("其他", "", ("",))]:
             if names := [name for name in left if name.startswith(beginnings)]:

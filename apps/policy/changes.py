@@ -1,4 +1,5 @@
 from collections.abc import Mapping
+from typing import Any
 
 from django.db import transaction
 from django.forms import modelform_factory
@@ -10,12 +11,17 @@ from apps.policy.models import Policy
 _ON, _OFF = ("true", "1", "on", "yes"), ("false", "0", "off", "no")
 
 
+def settings_of(row: Policy) -> dict[str, Any]:
+    """All that can be typed. A picture cannot."""
+    return {key: value for key, value in values_of(row).items() if Policy._meta.get_field(key).editable}
+
+
 @transaction.atomic
 def change_policy(values: Mapping[str, str]) -> None:
     """Set all of these from the command line or none, by the same rules as the admin's form."""
     Policy.objects.get_or_create(id=1)
     stored = Policy.objects.select_for_update().get()
-    before = values_of(stored)
+    before = settings_of(stored)
     if unknown := [key for key in values if key not in before]:
         raise Refusal("unknown_key", f"{', '.join(unknown)}: 没有这项设置。不带参数运行可以列出全部设置。")
     typed = {
@@ -25,7 +31,7 @@ def change_policy(values: Mapping[str, str]) -> None:
     if not form.is_valid():
         reasons = [f"{key}: {' '.join(map(str, errors))}" for key, errors in form.errors.items()]
         raise Refusal("invalid", "\n".join(reasons))
-    before, after = differences(before, values_of(form.save()))
+    before, after = differences(before, settings_of(form.save()))
     if after:
         record_change(None, "修改", stored, before, after)
 

@@ -1,8 +1,14 @@
 from django.conf import settings
 from django.core.exceptions import ValidationError
-from django.core.validators import MaxValueValidator, MinValueValidator
+from django.core.validators import MaxValueValidator, MinValueValidator, RegexValidator
 from django.db import models
 from django.utils import timezone
+
+# It goes to WeChat Pay, in XML too, which takes no character beyond U+FFFF.
+_SITE_NAME = RegexValidator(
+    r"^(?:(?![\U00010000-\U0010ffff])[\w ·・.&+!！()（）-])+\Z",
+    "名称里只能有汉字、字母、数字、空格和 · . & + ! - ( )，不能有表情。",
+)
 
 
 def _number(
@@ -14,6 +20,17 @@ def _number(
 
 class Policy(models.Model):
     """The operator's settings: one row, whose field names are the keys of `paizhuo policy`."""
+
+    site_name = models.CharField(
+        "网站名称",
+        max_length=12,
+        default="牌桌",
+        validators=[_SITE_NAME],
+        help_text="最多 12 个字。用在网页标题、战绩图、桌面图标和微信支付的商品名称里。",
+    )
+    # Digests that name rows of `Picture`, or empty for the pictures that we ship.
+    logo = models.CharField("标志", max_length=16, default="", editable=False)
+    share_picture = models.CharField("分享图", max_length=16, default="", editable=False)
 
     clock_ready = _number("准备时限（秒）", 30, 1, 86_400)
     clock_bid = _number("叫分、亮3时限（秒）", 15, 1, 86_400)
@@ -85,6 +102,33 @@ class Maintenance(Policy):
 
     def __str__(self) -> str:
         return "维护与容量"
+
+
+class Branding(Policy):
+    """The site's name and pictures, on a page of their own."""
+
+    class Meta:
+        proxy = True
+        verbose_name = verbose_name_plural = "名称与图片"
+        default_permissions = ["view", "change"]
+
+    def __str__(self) -> str:
+        return "名称与图片"
+
+
+class Picture(models.Model):
+    """One size of an uploaded picture. In the database, every server has it and every backup keeps it."""
+
+    digest = models.CharField(max_length=16)
+    side = models.PositiveSmallIntegerField()
+    png = models.BinaryField()
+
+    class Meta:
+        default_permissions = []
+        constraints = [models.UniqueConstraint(fields=["digest", "side"], name="one_picture_a_size")]
+
+    def __str__(self) -> str:
+        return f"{self.digest}-{self.side}.png"
 
 
 class SiteDetails(models.Model):

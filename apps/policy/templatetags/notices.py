@@ -22,7 +22,7 @@ def announcements() -> dict[str, Any]:
 def new_terms(context: template.Context) -> dict[str, Any]:
     request, player = context["request"], context["request"].user
     terms = awaiting(player.pk, player.created_at) if player.is_authenticated else None
-    return {"terms": terms, "back": request.get_full_path()}
+    return {"terms": terms, "back": request.get_full_path(), "site_name": policy().site_name}
 
 
 @register.inclusion_tag("policy/footer.html")

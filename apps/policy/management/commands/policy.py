@@ -4,8 +4,7 @@ from django.core.management import BaseCommand, CommandError, CommandParser
 
 from apps.common.database import migrate_if_needed
 from apps.common.refusal import Refusal
-from apps.common.trail import values_of
-from apps.policy.changes import change_policy
+from apps.policy.changes import change_policy, settings_of
 from apps.policy.current import policy
 
 
@@ -24,7 +23,7 @@ class Command(BaseCommand):
                 change_policy(values)
             except Refusal as refusal:
                 raise CommandError(refusal.message) from None
-        for key, value in values_of(policy()).items():
+        for key, value in settings_of(policy()).items():
             if key in values or not values:
                 self.stdout.write(f"{key}={value}")
 

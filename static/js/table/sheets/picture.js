@@ -1,6 +1,7 @@
 /** The standings, drawn for the group chat. */
 
 import { signsOf } from "../../common/avatar.js";
+import { SITE_NAME } from "../../common/site.js";
 import { signed } from "../seating.js";
 
 const [WIDTH, MARGIN, HEAD, ROW, FOOT] = [750, 40, 210, 104, 110];
@@ -48,6 +49,6 @@ export function standingsPicture(gameName, room, lines) {
     write(winner && record ? `大赢家 · ${record}` : record, 140, middle + 26, `24px ${sans}`, "#574f40");
     write(signed(total), WIDTH - 70, middle, `700 50px ${sans}`, total > 0 ? red : total < 0 ? green : ink, "right");
   });
-  write(`牌桌 · ${location.host}`, WIDTH / 2, canvas.height - FOOT / 2, `26px ${sans}`, "#cfe3d8", "center");
+  write(`${SITE_NAME} · ${location.host}`, WIDTH / 2, canvas.height - FOOT / 2, `26px ${sans}`, "#cfe3d8", "center");
   return canvas.toDataURL("image/png");
 }

@@ -55,7 +55,7 @@ export function openStandings(table) {
     content: [
       el("img", { class: "picture", src, alt }),
       el("p", { class: "picture-note muted" }, "长按图片，可以保存或发到群里"),
-      !inWeChat && el("a", { class: "button primary wide", href: src, download: `牌桌-${state.room.code}.png` }, "保存图片"),
+      !inWeChat && el("a", { class: "button primary wide", href: src, download: `战绩-${state.room.code}.png` }, "保存图片"),
     ],
   });
 }
