@@ -60,6 +60,7 @@ INSTALLED_APPS = [
     "apps.rooms",
     "apps.tables",
     "apps.lobby",
+    "apps.reports",
     "apps.console",
     "apps.backups",
 ]

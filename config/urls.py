@@ -10,6 +10,7 @@ from apps.console import urls as console
 from apps.history import urls as history
 from apps.lobby import urls as lobby
 from apps.payments import urls as payments
+from apps.reports import urls as reports
 from apps.tables import urls as tables
 from apps.wallet import urls as wallet
 
@@ -19,6 +20,7 @@ api = [
     *payments.api,
     *history.api,
     *lobby.api,
+    *reports.api,
     path("schema", SpectacularJSONAPIView.as_view()),
 ]
 

@@ -9,6 +9,7 @@ from django.http import HttpRequest
 _GROUPS = {
     "玩家与牌局": {
         "accounts": "group",
+        "reports": "flag",
         "console.complaint": "support_agent",
         "console.opentable": "table_bar",
         "history": "playing_cards",

@@ -17,6 +17,7 @@ PLAYERS = """
     /api/v1/auth/register /api/v1/auth/password /api/v1/auth/sign-ins /api/v1/auth/sign-ins/end-others
     /api/v1/auth/face
     /api/v1/auth/terms /wechat/merge /api/v1/wechat/merge
+    /api/v1/reports /api/v1/reports/acknowledge
     /api/v1/statement /api/v1/relief /api/v1/orders /api/v1/rankings
     /api/v1/history/matches /api/v1/history/hands /api/v1/history/statistics
     /api/v1/rooms /api/v1/rooms/<code>/join /api/v1/practice /api/v1/lobby /api/v1/lobby/<kind_id>/join

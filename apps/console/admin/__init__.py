@@ -1,7 +1,16 @@
 from django.contrib import admin
 
-from apps.console.admin import complaints, exports, ledger, operators, pairs, players, rooms, tables, trail
-
-__all__ = ["complaints", "exports", "ledger", "operators", "pairs", "players", "rooms", "tables", "trail"]
+from apps.console.admin import (  # noqa: F401 (each registers its pages)
+    complaints,
+    exports,
+    ledger,
+    operators,
+    pairs,
+    players,
+    reports,
+    rooms,
+    tables,
+    trail,
+)
 
 admin.site.index_title = "首页"

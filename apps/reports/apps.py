@@ -1,0 +1,9 @@
+from django.apps import AppConfig
+
+
+class ReportsConfig(AppConfig):
+    name = "apps.reports"
+    verbose_name = "举报"
+
+    def ready(self) -> None:
+        from apps.reports import privacy  # noqa: F401 (it listens to signals)

@@ -1,0 +1,46 @@
+"""Where two players met. A reporter may point at a room or a hand, but only our own records attach one."""
+
+from typing import NamedTuple
+
+from django.db.models import Q
+
+from apps.history.models import Part
+from apps.tables import log
+from apps.tables.models import Sitter
+
+_HANDS_SEARCHED = 200
+
+
+class Meeting(NamedTuple):
+    room_id: int | None = None
+    hand_id: str = ""
+
+
+def meeting(reporter: int, player: int, room_code: str = "", hand_id: str = "") -> Meeting:
+    """The hand that was pointed at, else the table that both are at, else the last hand that they shared."""
+    mine = Part.objects.filter(player=reporter).order_by("-ended_at", "-id").values("hand_id")
+    return (
+        _shared_hand(player, Q(hand_id__in=mine.filter(hand_id=hand_id)))
+        or _table_now(reporter, player, room_code)
+        or _shared_hand(player, Q(hand_id__in=mine[:_HANDS_SEARCHED]))
+        or Meeting()
+    )
+
+
+def _shared_hand(player: int, among: Q) -> Meeting | None:
+    part = Part.objects.filter(among, player=player).order_by("ended_at").last()
+    return part and Meeting(part.room_id, part.hand_id)
+
+
+def _table_now(reporter: int, player: int, room_code: str) -> Meeting | None:
+    """A watcher has no seat, and names the room."""
+    my_room = Sitter.objects.filter(pk=reporter).values("room")
+    sitter = Sitter.objects.filter(Q(room__in=my_room) | Q(room__code=room_code), pk=player).first()
+    if sitter is None:
+        return None
+    table = log.load(sitter.room_id)
+    if table.play:
+        return Meeting(sitter.room_id, table.play.id)
+    if table.result and any(person.id == player for person in table.result.people):
+        return Meeting(sitter.room_id, table.result.hand_id)
+    return Meeting(sitter.room_id)

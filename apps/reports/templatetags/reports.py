@@ -1,0 +1,15 @@
+from typing import Any
+
+from django import template
+
+from apps.accounts.models import Player
+from apps.reports.filing import news_for
+
+register = template.Library()
+
+_SHOWN = 3  # the rest come once these are read
+
+
+@register.inclusion_tag("reports/news.html")
+def report_news(player: Player) -> dict[str, Any]:
+    return {"reports": news_for(player.pk)[:_SHOWN]}

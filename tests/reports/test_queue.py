@@ -1,0 +1,54 @@
+import html
+import re
+
+from apps.common.models import Change
+from apps.reports import filing
+from apps.reports.models import Report
+from tests.tables.stored import friends_table, play_out, start
+
+QUEUE = "/admin/reports/report/"
+
+
+def filed(reporter, player, reason="cheating", **more):
+    filing.file(reporter.pk, player.pk, reason, **more)
+    return Report.objects.latest("pk")
+
+
+def test_the_evidence_is_one_click_from_the_queue_and_a_hand_in_play_stays_hidden(four, in_role):
+    desk, table = in_role("客服"), start(friends_table(four))
+    filed(four[0], four[1])
+    assert "看这一局的回放" not in desk.get(QUEUE).text
+    play_out(table)
+    links = re.findall(r'href="([^"]+)">(?:看这一局的回放|房间 \d+ 的记录)', desk.get(QUEUE).text)
+    replay, records = (desk.get(html.unescape(link)).text for link in links)
+    assert table.play.id in replay
+    assert table.play.id in records
+
+
+def test_what_waits_longest_is_on_top(four, boss):
+    done, older, newer = (filed(four[0], player) for player in four[1:])
+    boss.submit(f"{QUEUE}{done.pk}/change/", verdict="dismissed")
+    assert list(boss.get(QUEUE).context["cl"].result_list) == [older, newer, done]
+
+
+def test_the_reporter_is_told_the_verdict_until_they_have_read_it(four, boss, client, api_for):
+    report = filed(four[0], four[1], note="<b>喂牌</b>")
+    client.force_login(four[0])
+    assert "data-report" not in client.get("/").text
+    assert "&lt;b&gt;喂牌" in boss.get(f"{QUEUE}{report.pk}/change/").text
+    boss.submit(f"{QUEUE}{report.pk}/change/", verdict="upheld", remark="封三天")
+    assert Change.objects.get().after == {"结论": "属实，已处理", "处理记录": "封三天"}
+
+    for reader, told in ((four[1], True), (four[0], False)):
+        api_for(reader).post("/api/v1/reports/acknowledge", {"ids": [report.pk]})
+        lobby = client.get("/").text
+        assert ("属实，已处理" in lobby, "封三天" in lobby) == (told, False)
+    boss.submit(f"{QUEUE}{report.pk}/change/", verdict="dismissed")
+    assert "没有查到违规" in client.get("/").text
+
+
+def test_an_operator_neither_sees_nor_decides_a_report_about_themselves(four, boss):
+    report = filed(four[0], boss.operator)
+    assert list(boss.get(QUEUE).context["cl"].result_list) == []
+    boss.post(f"{QUEUE}{report.pk}/change/", {"verdict": "dismissed"})
+    assert Report.objects.waiting().get() == report
