@@ -7,8 +7,8 @@ export default [
   { files: ["bench/**/*.js"], languageOptions: { globals: globals.node } },
   {
     files: ["static/**/*.js"],
-    // ES2019 is what WeChat runs on a phone from 2020: no `?.`, `??` or class fields.
-    languageOptions: { ecmaVersion: 2019, globals: globals.browser },
+    // WeChat on a phone from 2020 runs ES2019 and import(): no `?.`, `??` or class fields.
+    languageOptions: { ecmaVersion: 2020, globals: globals.browser },
     rules: {
       eqeqeq: "error",
       "prefer-const": "error",
@@ -19,8 +19,17 @@ export default [
         { property: "outerHTML" },
         { property: "insertAdjacentHTML" },
       ],
+      "no-restricted-syntax": [
+        "error",
+        {
+          selector: "ChainExpression, LogicalExpression[operator='??'], Literal[bigint]",
+          message: "WeChat on a phone from 2020 cannot read this.",
+        },
+        {
+          selector: "ExportDefaultDeclaration, ExportAllDeclaration, ExportNamedDeclaration[source=null] > ExportSpecifier",
+          message: "apps/common/modules.py cannot join this form of export.",
+        },
+      ],
     },
   },
-  // import() is ES2020, but those phones have it.
-  { files: ["static/js/fair/shuffle.js", "static/js/games/load.js", "static/js/table/sheets/rules.js"], languageOptions: { ecmaVersion: 2020 } },
 ];

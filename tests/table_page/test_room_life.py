@@ -37,7 +37,7 @@ def test_a_match_whose_payer_has_gone_says_so_and_offers_the_rest_at_its_price(s
 def test_the_votes_sheet_leaves_my_cards_in_view(sit_at, width, height):
     party = party_where(must_follow)
     party.do(c.Propose("dissolve", player=2))
-    page = sit_at(party, viewport={"width": width, "height": height}).page
+    page = sit_at(party, size=(width, height)).page
     sheet = dialog(page, "解散房间").bounding_box()
     expect(button(page, "同意")).to_be_in_viewport(ratio=1)
     assert sheet["y"] + sheet["height"] <= page.locator(".fan-slot").first.bounding_box()["y"]

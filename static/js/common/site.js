@@ -1,3 +1,5 @@
 /** What the operator calls the site. */
 
-export const SITE_NAME = document.querySelector('meta[name="application-name"]')?.getAttribute("content") ?? "";
+const meta = document.querySelector('meta[name="application-name"]');
+
+export const SITE_NAME = (meta && meta.getAttribute("content")) || "";

@@ -3,7 +3,7 @@
 import { el, find } from "../common/dom.js";
 import { recall, remember } from "../common/storage.js";
 import { countdown } from "./countdown.js";
-import { spaced } from "./lounge.js";
+import { spaced } from "../lobby/inviting.js";
 import { tips } from "./preferences.js";
 import { redraw } from "./redraw.js";
 import { inHand } from "./seating.js";

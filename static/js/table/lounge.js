@@ -14,8 +14,6 @@ import { inHand, nameAt, playerAt } from "./seating.js";
 const CLOSING_SOON_MS = 10 * 60 * 1000;
 const DOUBLE_TAP_MS = 600;
 
-export { spaced };
-
 /** @type {(state: State, test: (player: import("./types.js").Player | null) => boolean) => number[]} */
 const seatsWhere = (state, test) => state.seats.flatMap((_, seat) => (test(playerAt(state, seat)) ? [seat] : []));
 
