@@ -8,7 +8,7 @@ import dj_database_url
 import django_stubs_ext
 
 from config import environment as env
-from config import wechat
+from config import nppa, wechat
 from config.postgres.connection import Connection
 
 django_stubs_ext.monkeypatch()
@@ -24,6 +24,7 @@ SECRET_KEY = env.text("PAIZHUO_SECRET_KEY") or env.generated_secret(DATA_DIR / "
 PUBLIC_URL = env.text("PAIZHUO_PUBLIC_URL").rstrip("/")
 REDIS_URL = env.text("REDIS_URL")
 WECHAT = wechat.from_environment(DATA_DIR, PUBLIC_URL)
+NPPA = nppa.from_environment(DATA_DIR)
 
 # With no public address the server is on a home network, under whatever address the router gave it.
 _public = urlsplit(PUBLIC_URL)

@@ -8,7 +8,7 @@ import tempfile
 _data = tempfile.mkdtemp(prefix="paizhuo-test-")
 atexit.register(shutil.rmtree, _data, ignore_errors=True)
 for name in list(os.environ):
-    if name.startswith(("PAIZHUO_", "WECHAT_")) or name in ("DATABASE_URL", "REDIS_URL"):
+    if name.startswith(("PAIZHUO_", "WECHAT_", "NPPA_")) or name in ("DATABASE_URL", "REDIS_URL"):
         del os.environ[name]
 os.environ["PAIZHUO_DATA"] = _data
 os.environ["DATABASE_URL"] = os.environ.get("TEST_DATABASE_URL", "")  # set by `pytest --postgres`

@@ -21,7 +21,7 @@ MANAGE = (sys.executable, ROOT / "manage.py")
 TEST_POLICY = {"signups_per_hour": 1_000_000, "welcome_cards": 1000, "bot_delay_ms": 0}
 POLICY_CACHE_SECONDS = 1.0
 
-_OURS = ("PAIZHUO_", "WECHAT_", "DJANGO_", "DATABASE_URL", "REDIS_URL")
+_OURS = ("PAIZHUO_", "WECHAT_", "NPPA_", "DJANGO_", "DATABASE_URL", "REDIS_URL")
 _MIGRATE = """
 from django.core.management import call_command
 from apps.policy.models import Policy
