@@ -1,21 +1,26 @@
 """The bases of every admin page: one that records each change, and one that allows none."""
 
-from typing import Any
+from collections.abc import Sequence
+from contextlib import nullcontext
+from datetime import datetime
+from typing import Any, cast
 
 from django import forms
-from django.contrib.admin.utils import unquote
+from django.contrib.admin.utils import label_for_field, unquote
 from django.db import transaction
 from django.db.models import Model, QuerySet
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect
 from django.template.response import TemplateResponse
 from django.urls import reverse
+from django.utils import timezone
+from django.utils.text import Truncator
 from unfold import widgets
 from unfold.admin import ModelAdmin
 
 from apps.common.trail import SECRET_FIELDS, differences, model_label, record_change, values_of
 
-__all__ = ["AuditedAdmin", "ReadOnlyAdmin", "ReasonForm", "record_change"]
+__all__ = ["AuditedAdmin", "GuardedForm", "ListFormSet", "ReadOnlyAdmin", "ReasonForm", "record_change"]
 
 
 class ReasonForm(forms.Form):
@@ -28,10 +33,129 @@ class ReasonForm(forms.Form):
     )
 
 
+class GuardedForm(forms.ModelForm[Any]):
+    """A page left open undoes nobody's change.
+
+    The page sends back what it showed. A field that its operator left alone keeps what is stored now, and
+    one that somebody else has changed too is refused once, with their value.
+    """
+
+    guards_additions = False  # for a form whose new row starts as a copy of a stored one
+
+    def __init__(self, data: Any = None, *args: Any, instance: Model | None = None, **kwargs: Any) -> None:
+        is_stored = instance is not None and not instance._state.adding
+        if instance and is_stored and data is not None:
+            instance.refresh_from_db(from_queryset=instance._meta.base_manager.select_for_update(no_key=True))
+        super().__init__(data, *args, instance=instance, **kwargs)
+        self._is_guarded = is_stored or self.guards_additions
+
+    def __getitem__(self, name: str) -> forms.BoundField:
+        bound = super().__getitem__(name)
+        if self._guards(bound.field):  # here, since a subclass adds its fields after `__init__`
+            bound.field.show_hidden_initial = not self.is_bound or self._says_what_it_showed()
+        return bound
+
+    def full_clean(self) -> None:
+        fields = [bound for bound in self if self._guards(bound.field) and bound.field.show_hidden_initial]
+        overtaken = [bound for bound in fields if self.is_bound and self._is_overtaken(bound)]
+        left_alone = [bound.field for bound in overtaken if not self._is_touched(bound)]
+        for field in left_alone:
+            field.disabled = True  # Django then cleans the stored value in place of the one sent
+        super().full_clean()
+        for field in left_alone:
+            field.disabled = False
+        for bound in overtaken:
+            if bound.field not in left_alone and bound.field.has_changed(bound.initial, bound.data):
+                self._refuse_once(bound)
+
+    def _guards(self, field: forms.Field) -> bool:
+        is_never_shown = isinstance(field.widget, forms.FileInput | forms.PasswordInput)
+        return self._is_guarded and not (field.disabled or field.widget.is_hidden or is_never_shown)
+
+    def _says_what_it_showed(self) -> bool:
+        """A script may post the fields alone."""
+        return any(name.startswith(self.add_initial_prefix("")) for name in self.data)
+
+    def _is_overtaken(self, bound: forms.BoundField) -> bool:
+        sent = cast(QueryDict, self.data)
+        return any(
+            sorted(map(_lines, values)) != sorted(map(_lines, sent.getlist(name)))
+            for name, values in _as_shown_now(bound).items()
+        )
+
+    def _is_touched(self, bound: forms.BoundField) -> bool:
+        if isinstance(bound.field, forms.CharField):
+            return _lines(bound.data) != _lines(self.data.get(bound.html_initial_name))
+        return bound.name in self.changed_data
+
+    def _refuse_once(self, bound: forms.BoundField) -> None:
+        """The page that says so counts as having shown their value."""
+        theirs = _in_words(bound)
+        self.add_error(bound.name, f"你打开这一页以后，别人把它改成了“{theirs}”。要用你填的，请再保存一次。")
+        self.data = sent = cast(QueryDict, self.data).copy()
+        for name, values in _as_shown_now(bound).items():
+            sent.setlist(name, values)
+
+
+def _as_shown_now(bound: forms.BoundField) -> dict[str, list[str]]:
+    """The hidden inputs that a page opened now would send for this field."""
+    stored = bound.field.prepare_value(bound.initial)
+    hidden = bound.field.hidden_widget().get_context(bound.html_initial_name, stored, None)["widget"]
+    inputs = hidden.get("subwidgets", [hidden])
+    names = {each["name"] for each in inputs} or {bound.html_initial_name}
+    return {name: [each["value"] or "" for each in inputs if each["name"] == name] for name in names}
+
+
+def _lines(text: str | None) -> list[str]:
+    """A browser rewrites the ends of lines."""
+    return (text or "").strip().splitlines()
+
+
+def _in_words(bound: forms.BoundField) -> str:
+    stored = bound.field.prepare_value(bound.initial)
+    if isinstance(stored, bool):
+        return "开" if stored else "关"
+    if isinstance(stored, datetime):
+        return f"{timezone.localtime(stored) if stored.tzinfo else stored:%Y-%m-%d %H:%M}"
+    labels = {str(value): label for value, label in getattr(bound.field, "choices", ())}
+    values = stored if isinstance(stored, list) else [] if stored is None else [stored]
+    return Truncator("、".join(str(labels.get(str(value), value)) for value in values)).chars(200) or "空"
+
+
+class ListFormSet(forms.BaseModelFormSet[Any, Any]):
+    """The rows of a list that is edited in place. Django's refusal gives a field's English name."""
+
+    def get_unique_error_message(self, unique_check: Sequence[str]) -> str:
+        return f"有两行的{'、'.join(str(label_for_field(name, self.model)) for name in unique_check)}相同。"
+
+
+def _guarded(form: type[forms.ModelForm[Any]]) -> type[forms.ModelForm[Any]]:
+    return form if issubclass(form, GuardedForm) else type(form.__name__, (form, GuardedForm), {})
+
+
 class AuditedAdmin(ModelAdmin):  # type: ignore[misc]
-    """Adds, changes and deletions go to the audit trail. A custom action calls `record_change` itself."""
+    """Its forms are guarded, and what they do goes to the audit trail.
+
+    A custom action calls `record_change` itself.
+    """
 
     list_per_page = 50
+    list_formset: type[ListFormSet] = ListFormSet
+
+    def get_form(self, request: HttpRequest, obj: Any = None, **kwargs: Any) -> Any:
+        return _guarded(super().get_form(request, obj, **kwargs))
+
+    def get_changelist_form(self, request: HttpRequest, **kwargs: Any) -> Any:
+        return _guarded(super().get_changelist_form(request, **kwargs))
+
+    def get_changelist_formset(self, request: HttpRequest, **kwargs: Any) -> Any:
+        return super().get_changelist_formset(request, formset=self.list_formset, **kwargs)
+
+    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
+        """Django checks an edited list outside the transaction that saves it."""
+        with transaction.atomic() if "_save" in request.POST else nullcontext():
+            response: HttpResponse = super().changelist_view(request, extra_context)
+        return response
 
     def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
         # Django filters a list by any of its fields, which would spell out a hash letter by letter.

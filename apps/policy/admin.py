@@ -1,13 +1,12 @@
 from typing import Any
 
-from django import forms
 from django.contrib import admin
 from django.db.models import Model
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils import timezone
 
-from apps.common.admin import AuditedAdmin
+from apps.common.admin import AuditedAdmin, GuardedForm
 from apps.policy.models import Announcement, Policy, SiteDetails, Terms
 from apps.policy.terms import current_terms
 
@@ -26,24 +25,26 @@ MAINTENANCE_FIELDS = ["maintenance", "max_open_rooms"]  # the console has a page
 BRANDING_FIELDS = ["site_name", "logo", "share_picture"]  # and for these
 
 
-class PolicyForm(forms.ModelForm[Policy]):
-    """Saves only what its operator changed, so a page left open does not undo somebody else's change."""
+class PolicyForm(GuardedForm):
+    pass
+
+
+class TermsForm(GuardedForm):
+    """A new version starts from the one in force."""
+
+    guards_additions = True
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        for field in self.fields.values():
-            field.show_hidden_initial = True
-
-    def clean(self) -> dict[str, Any]:
-        untouched = {name: self.initial[name] for name in self.fields if name not in self.changed_data}
-        return self.cleaned_data | untouched
+        terms = current_terms()
+        self.initial |= {"agreement": terms.agreement, "privacy": terms.privacy}
 
 
 class OneRowAdmin(AuditedAdmin):
     warn_unsaved_form = True
 
     def get_object(self, request: HttpRequest, object_id: str, from_field: str | None = None) -> Any:
-        return self.model.objects.select_for_update().get_or_create(id=1)[0]
+        return self.model.objects.get_or_create(id=1)[0]
 
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
         return redirect(f"admin:{self.opts.app_label}_{self.opts.model_name}_change", 1)
@@ -79,13 +80,10 @@ class SiteDetailsAdmin(OneRowAdmin):
 class TermsAdmin(AuditedAdmin):
     """To edit the terms is to add a version, so what a player accepted can always be read."""
 
+    form = TermsForm
     list_display = ["version", "created_at"]
     ordering = ["-id"]
     warn_unsaved_form = True
-
-    def get_changeform_initial_data(self, request: HttpRequest) -> dict[str, str]:
-        terms = current_terms()
-        return {"agreement": terms.agreement, "privacy": terms.privacy}
 
     def recorded_values(self, row: Terms) -> dict[str, Any]:
         return {"版本": row.pk}

@@ -23,6 +23,11 @@ class Desk(Client):
         return self.post(path, {name: value for name, value in values.items() if value is not None})
 
 
+def form_of(response):
+    """What a browser would send from the page that came back."""
+    return _Page(response.text).values
+
+
 def words_of(response):
     """The text that a reader sees, without the names of icons."""
     return " ".join(_Page(response.text).words)
@@ -32,7 +37,7 @@ class _Page(HTMLParser):
     def __init__(self, html):
         super().__init__()
         self.values, self.words = {}, []
-        self._select, self._unseen = None, False
+        self._select, self._textarea, self._unseen = None, None, False
         self.feed(html)
 
     def handle_starttag(self, tag, attrs):
@@ -41,6 +46,8 @@ class _Page(HTMLParser):
         self.words += [attrs[name] for name in ("placeholder", "title") if attrs.get(name)]
         if tag == "select":
             self._select = attrs.get("name")
+        elif tag == "textarea":
+            self._textarea = attrs.get("name")
         elif tag == "option" and ("selected" in attrs or self._select not in self.values):
             self.values[self._select] = [attrs["value"]]
         elif tag == "input" and "name" in attrs:
@@ -49,8 +56,10 @@ class _Page(HTMLParser):
                 self.values.setdefault(attrs["name"], []).append(attrs.get("value", "on" if ticked else ""))
 
     def handle_endtag(self, tag):
-        self._unseen = False
+        self._textarea, self._unseen = None, False
 
     def handle_data(self, data):
+        if self._textarea:
+            self.values[self._textarea] = ["\r\n".join(data.removeprefix("\n").splitlines())]
         if not self._unseen:
             self.words += data.split()

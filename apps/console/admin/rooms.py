@@ -24,7 +24,7 @@ def _rule_field(option: Option) -> forms.Field:
     return forms.TypedChoiceField(
         label=option.label,
         choices=[(str(value), wording) for value, wording in option.choices],
-        coerce=values.__getitem__,
+        coerce=values.get,
         required=False,
         empty_value=None,
         widget=UnfoldAdminSelectWidget,
