@@ -18,6 +18,14 @@ class PlayerManager(BaseUserManager["Player"]):
         operator.save()
         return operator
 
+    def operators(self) -> models.QuerySet["Player"]:
+        """With those who have been switched off."""
+        return self.filter(models.Q(is_staff=True) | models.Q(left_staff_at__isnull=False))
+
+    def customers(self) -> models.QuerySet["Player"]:
+        """Everybody who neither is nor was an operator."""
+        return self.filter(is_staff=False, left_staff_at=None)
+
 
 class Player(AbstractBaseUser, PermissionsMixin):
     """Anybody with an account: a guest has no user name, and an operator is staff."""
@@ -28,8 +36,11 @@ class Player(AbstractBaseUser, PermissionsMixin):
     face = models.CharField("自选头像", max_length=16, blank=True, default="", db_default="")
     is_active = models.BooleanField("可以登录", default=True)
     is_staff = models.BooleanField("可以进入后台", default=False)
+    left_staff_at = models.DateTimeField("停用后台的时间", null=True, blank=True)
     created_at = models.DateTimeField("注册时间", auto_now_add=True)
+    seen_at = models.DateTimeField("最近打开页面的时间", null=True, blank=True)
     banned_at = models.DateTimeField("封禁时间", null=True, blank=True)
+    banned_until = models.DateTimeField("封禁到", null=True, blank=True)
     ban_reason = models.CharField("封禁原因", max_length=200, blank=True)
     closed_at = models.DateTimeField("注销时间", null=True, blank=True)
     merged_into = models.ForeignKey(
@@ -42,6 +53,11 @@ class Player(AbstractBaseUser, PermissionsMixin):
 
     class Meta:
         verbose_name = verbose_name_plural = "玩家"
+        indexes = [
+            models.Index(
+                fields=["banned_until"], condition=models.Q(banned_until__isnull=False), name="bans_by_end"
+            )
+        ]
         constraints = [
             models.UniqueConstraint(
                 Lower("username"),

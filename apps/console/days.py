@@ -5,7 +5,7 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from django.conf import settings
-from django.db.models import Min, OuterRef, Q, QuerySet, Subquery, Sum
+from django.db.models import Count, Min, OuterRef, Q, QuerySet, Subquery, Sum
 from django.db.models.functions import Greatest
 from django.utils import timezone
 
@@ -13,7 +13,7 @@ from apps.accounts.models import Player
 from apps.console.models import Day
 from apps.history.models import Part, PlayedHand
 from apps.payments.models import Order
-from apps.tables.models import Head, Sitter
+from apps.tables.models import Head
 from apps.wallet.models import PLAYERS_ACCOUNTS, Account, Entry, Unit
 
 _SETTLED_AFTER = timedelta(minutes=5)  # by then, whatever began before midnight has been committed
@@ -26,10 +26,9 @@ class Load(NamedTuple):
 
 
 def load_now() -> Load:
-    """Online are those seated at a table that has a live socket, which the heads tell without their logs."""
-    tables = Head.objects.filter(open=True)
+    """Online are those who are seated and connected, which the heads tell without their logs."""
     return Load(
-        Sitter.objects.filter(room__in=tables.exclude(servers="").values("pk")).count(), tables.count()
+        **Head.objects.filter(open=True).aggregate(online=Sum("online", default=0), tables=Count("pk"))
     )
 
 
@@ -106,9 +105,7 @@ def _count(day: date) -> dict[str, int]:
     spent = house.filter(account=Account.ROOMS, unit=Unit.CARDS)
     return {
         "hands": PlayedHand.objects.filter(ended_at__gte=start, ended_at__lt=end).count(),
-        "new_players": Player.objects.filter(
-            is_staff=False, created_at__gte=start, created_at__lt=end
-        ).count(),
+        "new_players": Player.objects.customers().filter(created_at__gte=start, created_at__lt=end).count(),
         "returning_players": Player.objects.filter(pk__in=played, created_at__lt=start).count(),
         "sales_fen": _net_sales(house.filter(account=Account.SALES, unit=Unit.CARDS)),
         **spent.aggregate(cards_spent=Sum("amount", default=0)),

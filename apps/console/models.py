@@ -120,6 +120,7 @@ class OfferedRole(models.Model):
     """A ready-made role that has been made once. Whatever an operator then does to it stands."""
 
     name = models.CharField(primary_key=True, max_length=20)
+    codenames = models.JSONField(default=list)  # of the permissions that have been offered with it
 
     class Meta:
         default_permissions = []

@@ -2,6 +2,7 @@
 
 from django.contrib.auth.models import Group, Permission
 from django.db import connection, transaction
+from django.db.migrations.executor import MigrationExecutor
 
 from apps.console.models import OfferedRole
 
@@ -28,9 +29,19 @@ ROLES = {
 
 @transaction.atomic
 def offer_roles(**_: object) -> None:
-    if OfferedRole._meta.db_table not in connection.introspection.table_names():
-        return  # only other apps were migrated
+    """Makes each role once. A later permission joins a role from which no operator has taken any."""
+    executor = MigrationExecutor(connection)
+    if executor.migration_plan(executor.loader.graph.leaf_nodes("console")):
+        return  # only other apps were migrated, or only so far
     for name, codenames in ROLES.items():
-        if OfferedRole.objects.get_or_create(name=name)[1] and not Group.objects.filter(name=name).exists():
-            permissions = Permission.objects.filter(codename__in=codenames.split())
-            Group.objects.create(name=name).permissions.set(permissions)
+        offer, is_first = OfferedRole.objects.get_or_create(name=name)
+        if is_first and not Group.objects.filter(name=name).exists():
+            Group.objects.create(name=name)
+        elif is_first:
+            offer.codenames = codenames.split()  # the operator's own role has this name
+        new = Permission.objects.filter(codename__in=codenames.split()).exclude(codename__in=offer.codenames)
+        role = Group.objects.filter(name=name).first()
+        if role and set(offer.codenames) <= set(role.permissions.values_list("codename", flat=True)):
+            role.permissions.add(*new)
+        offer.codenames += new.values_list("codename", flat=True)
+        offer.save()

@@ -39,6 +39,7 @@ class Row(msgspec.Struct, frozen=True):
     due_at: int | None
     servers: str
     vacancies: int
+    online: int = 0
 
 
 def row_for(change: Change) -> Row:
@@ -54,6 +55,7 @@ def row_for(change: Change) -> Row:
         due_at=deadline.due if deadline else None,
         servers=" ".join(table.servers),
         vacancies=len(seats_for_strangers(table)),
+        online=sum(1 for seat in table.seats if seat and seat.servers),
     )
 
 
@@ -78,14 +80,14 @@ def _append_postgresql(rows: Sequence[Row]) -> set[int]:
         WITH next AS (
             SELECT next.* FROM json_to_recordset(%s::json) AS next(
                 room_id bigint, seq int, at bigint, events text, snapshot text,
-                open boolean, due_at bigint, servers text, vacancies smallint)
+                open boolean, due_at bigint, servers text, vacancies smallint, online smallint)
             CROSS JOIN LATERAL (
                 SELECT FROM tables_head WHERE room_id = next.room_id AND seq = next.seq - 1
                 FOR NO KEY UPDATE SKIP LOCKED) AS ours
         ), moved AS (
             UPDATE tables_head AS head
             SET seq = next.seq, open = next.open, due_at = next.due_at, servers = next.servers,
-                vacancies = next.vacancies,
+                vacancies = next.vacancies, online = next.online,
                 snapshot_seq = CASE next.snapshot WHEN '' THEN head.snapshot_seq ELSE next.seq END
             FROM next
             WHERE head.room_id = next.room_id AND head.room_id = ANY(ARRAY(SELECT room_id FROM next))
@@ -119,7 +121,7 @@ def _append_sqlite(rows: Sequence[Row]) -> set[int]:
             stored = {room_id for (room_id,) in cursor.fetchall()}
         cursor.execute(
             f"{_SQLITE_NEXT} UPDATE tables_head AS head SET seq = next.seq, open = next.open,"
-            " due_at = next.due_at, servers = next.servers, vacancies = next.vacancies,"
+            " due_at = next.due_at, servers = next.servers, vacancies = next.vacancies, online = next.online,"
             " snapshot_seq = CASE next.snapshot WHEN '' THEN head.snapshot_seq ELSE next.seq END"
             " FROM next WHERE head.room_id = next.room_id AND head.seq = next.seq - 1",
             batch,

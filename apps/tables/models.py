@@ -13,10 +13,11 @@ class Head(models.Model):
     seq = models.IntegerField(default=0)
     snapshot_seq = models.IntegerField(default=0)
     open = models.BooleanField(default=True)
-    # No index on these three: they change with most moves, and PostgreSQL can then update in place.
+    # No index on these four: they change with most moves, and PostgreSQL can then update in place.
     due_at = models.BigIntegerField(null=True)
     servers = models.TextField(default="")
     vacancies = models.SmallIntegerField(default=0)
+    online = models.SmallIntegerField(default=0, db_default=0)  # seated people who have a live socket
 
     class Meta:
         indexes = [models.Index(fields=["room"], condition=models.Q(open=True), name="open_tables")]

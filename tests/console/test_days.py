@@ -7,11 +7,14 @@ from django.utils import timezone
 from apps.console import days
 from apps.console.models import Day
 from apps.payments.models import Order
+from apps.tables import door
+from apps.tables.core.commands import Presence
 from apps.wallet import purchases, room_cards
 from apps.wallet.ledger import Origin
 from apps.wallet.settlement import pay_hand
 from tests.console.desk import words_of
 from tests.history.hands import recorded
+from tests.tables.paper import SERVER
 from tests.tables.stored import friends_table, start
 
 pytestmark = pytest.mark.django_db
@@ -84,3 +87,9 @@ def test_the_maintenance_switch_has_its_page_and_shows_on_the_dashboard(boss):
     for ticked in ("on", None):
         boss.submit("/admin/policy/maintenance/1/change/", maintenance=ticked)
         assert ("维护模式开着" in words_of(boss.get("/admin/"))) is bool(ticked)
+
+
+def test_somebody_who_dropped_but_keeps_their_seat_is_not_online(four):
+    table = start(friends_table(four))
+    door.submit(table.setup.room_id, Presence(SERVER, frozenset(player.pk for player in four[:3])))
+    assert days.load_now() == (3, 1)

@@ -1,8 +1,16 @@
+from importlib import import_module
+from types import SimpleNamespace
+
 import pytest
+from django.apps import apps
 from django.contrib.auth.models import Group, Permission
+from django.db import connection
+from django.db.migrations.loader import MigrationLoader
 
 from apps.accounts.models import Player
 from apps.common.models import Change
+from apps.common.trail import record_change
+from apps.console import days
 from tests.console.desk import Desk, words_of
 
 pytestmark = pytest.mark.django_db
@@ -98,3 +106,22 @@ def test_changing_ones_own_password_is_recorded_wherever_it_is_done(boss, api_fo
     again = {"old_password": "horse battery", "password": "battery staple"}
     api_for(boss.operator).post("/api/v1/auth/password", again)
     assert list(Change.objects.values_list("action", "after")) == [("修改自己的密码", {})] * 2
+
+
+def test_a_switched_off_operator_is_no_new_player_and_can_be_switched_on_again(boss, clerk):
+    desk = clerk("view_player")
+    path = f"{OPERATORS}{desk.operator.pk}/change/"
+    boss.submit(path, is_staff=None)
+    assert (desk.get("/admin/").status_code, days.latest(1)[0].new_players) == (302, 0)
+    assert path in boss.get(OPERATORS).text
+    boss.submit(path, is_staff="on")
+    assert Desk(desk.operator).get("/admin/accounts/player/").status_code == 200
+
+
+def test_an_upgrade_finds_the_operators_who_were_switched_off_before_it(boss, make_player):
+    former, player = make_player(), make_player()
+    record_change(boss.operator, "修改", former, {"is_staff": True}, {"is_staff": False})
+    [name] = [name for app, name in MigrationLoader(None).graph.nodes if "former_staff" in name]
+    migration = import_module(f"apps.accounts.migrations.{name}")
+    migration.find_former_staff(apps, SimpleNamespace(connection=connection))
+    assert list(Player.objects.customers()) == [player]

@@ -45,3 +45,15 @@ def test_an_operators_edits_to_the_roles_outlast_an_upgrade(in_role):
         "客服": False,
         "会计": True,
     }
+
+
+def test_an_upgrade_gives_a_new_permission_once_and_only_to_a_role_that_nobody_has_cut(in_role, monkeypatch):
+    new = Permission.objects.get(codename="view_change")
+    Group.objects.get(name="财务").permissions.remove(Permission.objects.get(codename="refund_order"))
+    for name in ("客服", "财务"):
+        monkeypatch.setitem(ROLES, name, f"{ROLES[name]} view_change")
+    offer_roles()
+    assert [role.name for role in new.group_set.all()] == ["客服"]
+    new.group_set.clear()
+    offer_roles()
+    assert not new.group_set.exists()

@@ -9,6 +9,7 @@ from django.contrib.auth.models import Group, Permission
 from django.contrib.auth.password_validation import validate_password
 from django.db.models import Model, QuerySet
 from django.http import HttpRequest
+from django.utils import timezone
 from unfold import widgets
 
 from apps.accounts import sign_ins
@@ -49,7 +50,7 @@ class OperatorForm(forms.ModelForm[Operator]):
         labels = {"nickname": "称呼", "is_superuser": "超级管理员"}
         help_texts = {
             "is_superuser": "拥有全部权限，还能管理运营账号和角色。",
-            "is_staff": "员工离职时关掉。账号从这个列表消失，操作记录仍然保留。",
+            "is_staff": "员工离职时关掉，他的登录立即失效，操作记录仍然保留。以后可以再打开。",
         }
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
@@ -63,13 +64,13 @@ class OperatorForm(forms.ModelForm[Operator]):
 @admin.register(Operator)
 class OperatorAdmin(SuperusersAdmin):
     form = OperatorForm
-    list_display = ["username", "nickname", "roles", "last_login"]
+    list_display = ["username", "nickname", "roles", "is_staff", "last_login"]
     fields = ["username", "nickname", "new_password", "groups", "is_superuser", "is_staff"]
     add_fieldsets = [(None, {"fields": fields[:-1]})]
-    ordering = ["id"]
+    ordering = ["-is_staff", "id"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
-        return Operator.objects.filter(is_staff=True).prefetch_related("groups")
+        return Operator.objects.operators().filter(closed_at=None).prefetch_related("groups")
 
     def get_form(self, request: HttpRequest, obj: Operator | None = None, **kwargs: Any) -> Any:
         form = super().get_form(request, obj, **kwargs)
@@ -84,9 +85,12 @@ class OperatorAdmin(SuperusersAdmin):
 
     def save_model(self, request: HttpRequest, obj: Any, form: Any, change: bool) -> None:
         obj.is_staff = obj.is_staff or not change
+        obj.left_staff_at = None if obj.is_staff else obj.left_staff_at or timezone.now()
         if password := form.cleaned_data["new_password"]:
             obj.set_password(password)
         super().save_model(request, obj, form, change)
+        if change and "is_staff" in form.changed_data:
+            sign_ins.end_all(obj)
         if password and change:
             sign_ins.end_all(obj)
             update_session_auth_hash(request, obj)
