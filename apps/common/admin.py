@@ -57,6 +57,10 @@ class GuardedForm(forms.ModelForm[Any]):
 
     def full_clean(self) -> None:
         fields = [bound for bound in self if self._guards(bound.field) and bound.field.show_hidden_initial]
+        if self.is_bound and fields:
+            self.data = sent = cast(QueryDict, self.data).copy()
+            for bound in fields:  # or a refused page would claim to have shown the time or list just typed
+                sent.setlistdefault(bound.html_initial_name)
         overtaken = [bound for bound in fields if self.is_bound and self._is_overtaken(bound)]
         left_alone = [bound.field for bound in overtaken if not self._is_touched(bound)]
         for field in left_alone:
@@ -92,9 +96,8 @@ class GuardedForm(forms.ModelForm[Any]):
         """The page that says so counts as having shown their value."""
         theirs = _in_words(bound)
         self.add_error(bound.name, f"你打开这一页以后，别人把它改成了“{theirs}”。要用你填的，请再保存一次。")
-        self.data = sent = cast(QueryDict, self.data).copy()
         for name, values in _as_shown_now(bound).items():
-            sent.setlist(name, values)
+            cast(QueryDict, self.data).setlist(name, values)
 
 
 def _as_shown_now(bound: forms.BoundField) -> dict[str, list[str]]:
