@@ -6,7 +6,8 @@ from channels.routing import ProtocolTypeRouter
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
 django.setup(set_prefix=False)
 
-from apps.common.handler import Handler  # noqa: E402 - these need the apps loaded
+from apps.clubs import hall  # noqa: E402 - these need the apps loaded
+from apps.common.handler import Handler  # noqa: E402
 from apps.common.intake import BodyLimit  # noqa: E402
 from apps.common.production import refuse_unsafe_start  # noqa: E402
 from apps.console.body_sizes import largest_body  # noqa: E402
@@ -14,7 +15,7 @@ from apps.tables.live.server import TableServer  # noqa: E402
 
 refuse_unsafe_start()  # whichever server runs this
 
-_tables = TableServer()
+_tables = TableServer(hall.sockets)
 application = ProtocolTypeRouter(
     {
         "http": _tables.beside(BodyLimit(Handler(), largest_body)),

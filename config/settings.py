@@ -61,6 +61,7 @@ INSTALLED_APPS = [
     "apps.rooms",
     "apps.tables",
     "apps.lobby",
+    "apps.clubs",
     "apps.reports",
     "apps.console",
     "apps.backups",
@@ -184,7 +185,11 @@ SPECTACULAR_SETTINGS = {
         "drf_spectacular.hooks.postprocess_schema_enums",
         "apps.common.schema.add_refusals",
     ],
-    "ENUM_NAME_OVERRIDES": {"OrderStatusEnum": "apps.payments.models.Status"},
+    "ENUM_NAME_OVERRIDES": {
+        "OrderStatusEnum": "apps.payments.models.Status",
+        "PayerEnum": ["owner", "split"],
+        "PaceEnum": ["normal", "slow"],
+    },
 }
 
 UNFOLD = {

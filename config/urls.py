@@ -5,6 +5,7 @@ from django.urls import include, path
 from drf_spectacular.views import SpectacularJSONAPIView
 
 from apps.accounts import urls as accounts
+from apps.clubs import urls as clubs
 from apps.common import assets, errors, install
 from apps.console import urls as console
 from apps.history import urls as history
@@ -20,6 +21,7 @@ api = [
     *payments.api,
     *history.api,
     *lobby.api,
+    *clubs.api,
     *reports.api,
     path("schema", SpectacularJSONAPIView.as_view()),
 ]
@@ -31,6 +33,7 @@ urlpatterns = [
     *history.pages,
     *tables.pages,
     *lobby.pages,
+    *clubs.pages,
     *console.pages,
     path("api/v1/", include(api)),
     path("admin/", admin.site.urls),

@@ -50,6 +50,11 @@ def validated(form: type[Serializer[Any]], request: Request) -> dict[str, Any]:
     return dict(serializer.validated_data)
 
 
+def optional(form: type[Serializer[Any]], request: Request) -> dict[str, Any]:
+    """As `validated`, for a route that needs no body."""
+    return validated(form, request) if request.content_type.startswith("application/json") else {}
+
+
 def _no_constant(name: str) -> NoReturn:
     raise ValueError(name)
 

@@ -1,7 +1,5 @@
 """The players' way in, under /api/v1/."""
 
-from typing import cast
-
 from drf_spectacular.utils import extend_schema
 from rest_framework.decorators import api_view
 from rest_framework.request import Request
@@ -9,7 +7,7 @@ from rest_framework.response import Response
 
 from apps.accounts.access import player_of
 from apps.common.addresses import client_address
-from apps.common.api import validated
+from apps.common.api import optional, validated
 from apps.lobby import advice, crowds, friends, matchmaking, rematch, sponsoring
 from apps.lobby import serializers as shapes
 from apps.lobby.finding import require_room
@@ -114,9 +112,7 @@ def _room(request: Request, code: str) -> Room:
 
 
 def _price_shown(request: Request) -> int | None:
-    if not request.content_type.startswith("application/json"):  # these routes need no body
-        return None
-    return cast(int | None, validated(shapes.PriceSerializer, request)["cards"])
+    return optional(shapes.PriceSerializer, request).get("cards")
 
 
 def _arrival(request: Request, cards: int | None = None) -> Sit:

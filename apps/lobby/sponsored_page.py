@@ -52,7 +52,7 @@ def _open_room(request: HttpRequest, table: Table) -> dict[str, Any]:
         "hand": table.played + bool(table.play) if table.started else None,
         "reserved": funding.reserved(table)[setup.owner or 0],
         "bot_price": funding.own_share(table),
-        "seats": [_seat(table, number) for number in range(len(table.seats))],
+        "seats": managed_seats(table),
         "removed": [{"id": person.id, "nickname": person.nickname} for person in table.barred],
         "invitation": {
             "code": setup.code,
@@ -71,6 +71,11 @@ def _open_room(request: HttpRequest, table: Table) -> dict[str, Any]:
             "cards": 0 if setup.split else price(setup.hands or 0) * game.seats,
         },
     }
+
+
+def managed_seats(table: Table) -> list[dict[str, Any]]:
+    """As static/js/lobby/managing.js takes them."""
+    return [_seat(table, number) for number in range(len(table.seats))]
 
 
 def _seat(table: Table, number: int) -> dict[str, Any]:

@@ -62,6 +62,13 @@ class Policy(models.Model):
         help_text="防止一个人开几个号互相送分。正式运营请打开，在家试玩时关掉。好友房不受影响。",
     )
 
+    club_scores_hidden = models.BooleanField(
+        "亲友圈的排行不显示得分",
+        default=False,
+        db_default=False,
+        help_text="只显示场数、局数和赢的局数，也不按得分排。",
+    )
+
     bot_delay_ms = _number("机器人和托管的停顿（毫秒）", 900, 0, 60_000)
     bot_fill_seconds = _number("公共场等多久补机器人（秒）", 10, 0, 86_400)
     bot_daily_loss = _number(

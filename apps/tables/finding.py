@@ -19,16 +19,20 @@ _CLEAN_RECORD = replace(_BY_PLAYER, times=1)  # the same count: used up by the f
 def find_room(code: str, player_id: int | None, address: str) -> Room | None:
     if player_id and room_code_of(player_id) == code:  # nothing keeps a player from their own table
         return room_with_code(code)
-    _require_a_guess_left(player_id, address)
+    require_a_guess_left(player_id, address)
     room = room_with_code(code)
     if room is None or (room.closed_at and not (player_id and _sat_in(room, player_id))):
-        if player_id:
-            _BY_PLAYER.spend(player_id)
-        _BY_ADDRESS.count(address)
+        count_miss(player_id, address)
     return room
 
 
-def _require_a_guess_left(player_id: int | None, address: str) -> None:
+def count_miss(player_id: int | None, address: str) -> None:
+    if player_id:
+        _BY_PLAYER.spend(player_id)
+    _BY_ADDRESS.count(address)
+
+
+def require_a_guess_left(player_id: int | None, address: str) -> None:
     if player_id:
         _BY_PLAYER.check(player_id)
     try:

@@ -5,10 +5,12 @@ from contextlib import contextmanager
 from django.db import transaction
 
 from apps.accounts import credentials, sign_ins
+from apps.clubs.models import ClubTable
 from apps.history import replays
 from apps.rooms.models import Room, TableKind
 from apps.wallet import purchases
 from apps.wallet.ledger import Origin
+from tests.clubs.founding import club_of
 from tests.history.hands import recorded
 from tests.payments.buying import order_for
 from tests.tables.stored import friends_table
@@ -24,7 +26,13 @@ class Belongings:
         room = Room.objects.get(pk=friends_table([player]))
         hand = recorded([player], room_id=room.pk)
         replays.share(part := replays.part_in(hand.hand_id, player))
+        club = club_of(player)
+        ClubTable.objects.create(room=room, club=club, preset=club.presets.get(), open=False, played=1)
         self.parameters = {
+            "club": club.code,
+            "link": club.link,
+            "player_id": player.pk,
+            "preset_id": club.presets.get().pk,
             "code": room.code,
             "room_id": room.pk,
             "hand_id": hand.hand_id,

@@ -21,6 +21,7 @@ PLAYERS = """
     /api/v1/statement /api/v1/relief /api/v1/orders /api/v1/rankings
     /api/v1/history/matches /api/v1/history/hands /api/v1/history/statistics
     /api/v1/rooms /api/v1/rooms/<code>/join /api/v1/practice /api/v1/lobby /api/v1/lobby/<kind_id>/join
+    /api/v1/clubs /api/v1/clubs/<club>/apply
 """
 
 # Only the player whose thing the address names.
@@ -32,6 +33,12 @@ OWNERS = """
     /api/v1/rooms/<code>/leave /api/v1/rooms/<code>/again /api/v1/rooms/<code>/advice
     /api/v1/rooms/<code>/want-again /api/v1/rooms/<code>/dissolve /api/v1/rooms/<code>/remove
     /api/v1/rooms/<code>/readmit /api/v1/rooms/<code>/bots
+    /api/v1/clubs/<club> /api/v1/clubs/<club>/settings /api/v1/clubs/<club>/link /api/v1/clubs/<club>/close
+    /api/v1/clubs/<club>/hand-over /api/v1/clubs/<club>/take-over /api/v1/clubs/<club>/leave
+    /api/v1/clubs/<club>/admit /api/v1/clubs/<club>/members /api/v1/clubs/<club>/members/<player_id>
+    /api/v1/clubs/<club>/members/<player_id>/remark /api/v1/clubs/<club>/apart /api/v1/clubs/<club>/together
+    /api/v1/clubs/<club>/presets /api/v1/clubs/<club>/presets/<preset_id> /api/v1/clubs/<club>/standings
+    /api/v1/clubs/<club>/presets/<preset_id>/join /api/v1/clubs/<club>/tables/<code>
 """
 
 # Any operator. Every other route under /admin/ must ask for a permission.

@@ -47,7 +47,7 @@ def admit(
     headers: Mapping[str, str], peer: str, code: str, cached: Callable[[str], Table | None]
 ) -> tuple[Identity, Table] | None:
     """Who this is and their table, if they are seated at it. Raises TooMany for one refusal too many."""
-    if (identity := _signed_in(headers, peer)) is None:
+    if (identity := signed_in(headers, peer)) is None:
         return None
     player_id = identity.player_id
     if (table := cached(code)) and table.seat_of(player_id) is not None:
@@ -60,12 +60,12 @@ def admit(
 
 def find_for_watcher(headers: Mapping[str, str], peer: str, code: str) -> tuple[Identity, int]:
     """Who this is, and the room's id. Raises Refusal. A wrong code is a miss, as it is in the lobby."""
-    if (identity := _signed_in(headers, peer)) is None:
+    if (identity := signed_in(headers, peer)) is None:
         raise Refusal("not_signed_in", "请先登录", 403)
     return identity, require_room(code, identity.player_id, _address(headers, peer)).pk
 
 
-def _signed_in(headers: Mapping[str, str], peer: str) -> Identity | None:
+def signed_in(headers: Mapping[str, str], peer: str) -> Identity | None:
     identity = identify(headers)
     if identity is None or not _origin_allowed(headers, required=identity.by_cookie):
         OF_AN_ADDRESS.count(_address(headers, peer))

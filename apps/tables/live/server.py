@@ -2,8 +2,9 @@
 
 import asyncio
 import logging
+from collections.abc import Callable, Sequence
 from contextvars import Context
-from typing import Any
+from typing import Any, TypeAlias
 
 from channels.generic.websocket import AsyncWebsocketConsumer
 from channels.routing import URLRouter
@@ -19,6 +20,8 @@ from apps.tables.live.pulse import Pulse, repeat
 from apps.tables.live.watcher import WatcherConsumer
 
 logger = logging.getLogger(__name__)
+
+MoreSockets: TypeAlias = Callable[[Hub], list[Any]]  # a higher app's routes, served beside the tables'
 
 
 class _NoSuchSocket(AsyncWebsocketConsumer):
@@ -39,12 +42,13 @@ class _NotNow(AsyncWebsocketConsumer):
 class Run:
     """A hub and its pulse, until they are stopped or their event loop ends."""
 
-    def __init__(self) -> None:
+    def __init__(self, more: Sequence[MoreSockets] = ()) -> None:
         self.hub = hub = Hub()
         self.pulse = Pulse(hub)
         routes: list[Any] = [
             re_path(r"^ws/v1/rooms/(?P<code>[0-9]{6})/?$", SeatConsumer.as_asgi(hub=hub)),  # type: ignore[arg-type]
             re_path(r"^ws/v1/rooms/(?P<code>[0-9]{6})/watch/?$", WatcherConsumer.as_asgi(hub=hub)),  # type: ignore[arg-type]
+            *(route for sockets in more for route in Context().run(sockets, hub)),
             re_path(r"", _NoSuchSocket.as_asgi()),  # type: ignore[arg-type]
         ]
         self.routes = URLRouter(routes)
@@ -77,10 +81,13 @@ class TableServer:
 
     _run: Run | None = None
 
+    def __init__(self, *more: MoreSockets) -> None:
+        self._more = more
+
     def running(self) -> Run:
         run = self._run
         if run is None or run.task.done() or run.task.get_loop() is not asyncio.get_running_loop():
-            run = self._run = Run()
+            run = self._run = Run(self._more)
         return run
 
     async def stop(self) -> None:

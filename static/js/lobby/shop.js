@@ -3,12 +3,12 @@ import { ask } from "../common/sheet.js";
 import { toast } from "../common/toast.js";
 
 /**
- * Shows a refusal, from the API or the socket. One for lack of room cards offers the shop, with its shortfall.
+ * Shows a refusal, from the API or the socket. One for lack of my own room cards offers the shop, with its shortfall.
  * @param {{ code: string, message: string, missing?: number }} refusal
  * @param {string} [back] a path of this site, to return to after paying; by default this page
  */
 export function showRefusal({ code, message, missing = 0 }, back) {
-  if (code === "not_enough_cards") offerShop(message, missing, back);
+  if (code === "not_enough_cards" && missing) offerShop(message, missing, back);
   else toast(message);
 }
 

@@ -1,0 +1,188 @@
+"""Clubs, under /api/v1/. A caller's role is checked before their form is judged, and again under the lock."""
+
+from collections.abc import Collection
+
+from drf_spectacular.utils import OpenApiParameter, extend_schema
+from rest_framework.decorators import api_view
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from apps.accounts.access import player_of
+from apps.clubs import access, membership, overview, presets, results, running, seating
+from apps.clubs import serializers as shapes
+from apps.clubs.models import ADMITTED, MANAGING, Member
+from apps.common.addresses import client_address
+from apps.common.api import optional, validated
+from apps.common.refusal import Refusal
+from apps.lobby.serializers import PlaceSerializer, PriceSerializer
+from apps.lobby.sponsored_page import managed_seats
+from apps.tables import anonymity, log
+from apps.tables.seating import arrival
+
+_DONE = {204: None}
+
+
+@extend_schema(methods=["GET"], operation_id="clubs_list", responses=shapes.ListedClubSerializer(many=True))
+@extend_schema(methods=["POST"], request=shapes.NewClubSerializer, responses=dict)
+@api_view(["GET", "POST"])
+def my_clubs(request: Request) -> Response:
+    me = player_of(request).pk
+    if request.method == "GET":
+        return Response(overview.clubs_of(me))
+    return Response({"code": running.found(me, **validated(shapes.NewClubSerializer, request)).code})
+
+
+@extend_schema(responses=dict)
+@api_view(["GET"])
+def one_club(request: Request, club: str) -> Response:
+    return Response(overview.seen_by(_me(request, club)))
+
+
+@extend_schema(request=shapes.ClubSettingsSerializer, responses=_DONE)
+@api_view(["POST"])
+def change_settings(request: Request, club: str) -> Response:
+    running.change(_me(request, club, MANAGING), **validated(shapes.ClubSettingsSerializer, request))
+    return Response(status=204)
+
+
+@extend_schema(request=None, responses=dict)
+@api_view(["POST"])
+def replace_link(request: Request, club: str) -> Response:
+    return Response({"link": f"/c/{running.replace_link(_me(request, club, MANAGING)).link}"})
+
+
+@extend_schema(request=shapes.HeirSerializer, responses=_DONE)
+@api_view(["POST"])
+def hand_over(request: Request, club: str) -> Response:
+    running.offer(_me(request, club, access.OWNING), validated(shapes.HeirSerializer, request)["player"])
+    return Response(status=204)
+
+
+@extend_schema(request=shapes.TakeOverSerializer, responses=_DONE)
+@api_view(["POST"])
+def take_over(request: Request, club: str) -> Response:
+    running.answer_offer(_me(request, club), **validated(shapes.TakeOverSerializer, request))
+    return Response(status=204)
+
+
+@extend_schema(request=None, responses=_DONE)
+@api_view(["POST"])
+def close(request: Request, club: str) -> Response:
+    running.close(_me(request, club, access.OWNING))
+    return Response(status=204)
+
+
+@extend_schema(request=shapes.ApplicationSerializer, responses=dict)
+@api_view(["POST"])
+def apply(request: Request, club: str) -> Response:
+    me = player_of(request).pk
+    found = access.club_with_code(club, me, client_address(request))
+    return Response({"role": membership.apply(found, me, **optional(shapes.ApplicationSerializer, request))})
+
+
+@extend_schema(request=None, responses=_DONE)
+@api_view(["POST"])
+def leave(request: Request, club: str) -> Response:
+    membership.leave(club, player_of(request).pk)
+    return Response(status=204)
+
+
+@extend_schema(responses=shapes.ManagedMemberSerializer(many=True))
+@api_view(["GET"])
+def members(request: Request, club: str) -> Response:
+    me = _me(request, club)
+    shape = shapes.ManagedMemberSerializer if me.manages else shapes.ClubMemberSerializer
+    return Response(shape(membership.roll(me), many=True).data)
+
+
+@extend_schema(request=shapes.AdmissionSerializer, responses=dict)
+@api_view(["POST"])
+def admit_all(request: Request, club: str) -> Response:
+    me = _me(request, club, MANAGING)
+    return Response(
+        {"admitted": membership.admit_all(me, optional(shapes.AdmissionSerializer, request).get("players"))}
+    )
+
+
+@extend_schema(request=shapes.ClubRoleSerializer, responses=_DONE)
+@api_view(["POST"])
+def set_role(request: Request, club: str, player_id: int) -> Response:
+    membership.set_role(
+        _me(request, club, MANAGING), player_id, **validated(shapes.ClubRoleSerializer, request)
+    )
+    return Response(status=204)
+
+
+@extend_schema(request=shapes.RemarkSerializer, responses=_DONE)
+@api_view(["POST"])
+def set_remark(request: Request, club: str, player_id: int) -> Response:
+    membership.set_remark(
+        _me(request, club, MANAGING), player_id, **validated(shapes.RemarkSerializer, request)
+    )
+    return Response(status=204)
+
+
+@extend_schema(methods=["GET"], responses=list[list[int]])
+@extend_schema(methods=["POST"], request=shapes.ApartSerializer, responses=_DONE)
+@api_view(["GET", "POST"])
+def apart(request: Request, club: str) -> Response:
+    me = _me(request, club, MANAGING)
+    if request.method == "GET":
+        return Response(list(me.club.pairs.order_by("pk").values_list("first", "second")))
+    membership.keep_apart(me, **validated(shapes.ApartSerializer, request))
+    return Response(status=204)
+
+
+@extend_schema(request=shapes.ApartSerializer, responses=_DONE)
+@api_view(["POST"])
+def together(request: Request, club: str) -> Response:
+    membership.let_together(_me(request, club, MANAGING), **validated(shapes.ApartSerializer, request))
+    return Response(status=204)
+
+
+@extend_schema(request=shapes.NewPresetSerializer, responses=dict)
+@api_view(["POST"])
+def add_preset(request: Request, club: str) -> Response:
+    preset = presets.add(_me(request, club, MANAGING), **validated(shapes.NewPresetSerializer, request))
+    return Response({"id": preset.pk})
+
+
+@extend_schema(responses=_DONE)
+@api_view(["DELETE"])
+def retire_preset(request: Request, club: str, preset_id: int) -> Response:
+    presets.retire(_me(request, club, MANAGING), preset_id)
+    return Response(status=204)
+
+
+@extend_schema(request=PriceSerializer, responses=PlaceSerializer)
+@api_view(["POST"])
+def join_preset(request: Request, club: str, preset_id: int) -> Response:
+    me, shown = _me(request, club), optional(PriceSerializer, request).get("cards")
+    table = seating.sit(me, preset_id, arrival(player_of(request), client_address(request), shown))
+    return Response({"code": table.setup.code, "seat": table.seat_of(me.player_id)})
+
+
+@extend_schema(responses=dict)
+@api_view(["GET"])
+def managed_table(request: Request, club: str, code: str) -> Response:
+    """Who is offline, whom seats are held for and who was removed: the club's page does not follow those."""
+    ours = _me(request, club, MANAGING).club.tables.filter(open=True, room__code=code).first()
+    if ours is None:
+        raise Refusal("room_closed", "这个房间已经结束了", 410)
+    table = anonymity.fit_to_show(log.load(ours.pk))
+    removed = [{"id": person.id, "nickname": person.nickname} for person in table.barred]
+    return Response({"seats": managed_seats(table), "removed": removed})
+
+
+@extend_schema(
+    parameters=[OpenApiParameter("period", enum=list(results.PERIODS))],
+    responses=shapes.ClubStandingSerializer(many=True),
+)
+@api_view(["GET"])
+def standings(request: Request, club: str) -> Response:
+    lines = results.standings(_me(request, club).club, request.GET.get("period") or "today")
+    return Response(shapes.ClubStandingSerializer(lines, many=True).data)
+
+
+def _me(request: Request, club: str, roles: Collection[str] = ADMITTED) -> Member:
+    return access.member_of(club, player_of(request).pk, roles)

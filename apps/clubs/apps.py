@@ -1,0 +1,9 @@
+from django.apps import AppConfig
+
+
+class ClubsConfig(AppConfig):
+    name = "apps.clubs"
+    verbose_name = "亲友圈"
+
+    def ready(self) -> None:
+        from apps.clubs import following, gate, merging, privacy, seating  # noqa: F401 (they listen to lower apps)

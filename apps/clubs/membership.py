@@ -1,0 +1,183 @@
+"""Who is in a club: applying, admitting, roles, leaving, and 禁止同桌."""
+
+from collections.abc import Collection
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils.crypto import constant_time_compare
+
+from apps.clubs import access, acts, limits, seating
+from apps.clubs.models import ADMITTED, MANAGING, Act, Club, Member, Role
+from apps.common.refusal import Refusal
+
+_ADMISSION = "同意入圈："
+_DISMISSALS = {Role.APPLICANT.value: "拒绝入圈：", Role.BLOCKED.value: "解除拉黑："}
+
+
+def memberships_of(player_id: int) -> QuerySet[Member]:
+    """Each with its club. Applications are among them."""
+    mine = Member.objects.filter(player=player_id).exclude(role=Role.BLOCKED)
+    return mine.select_related("club").order_by("id")
+
+
+def roll(viewer: Member) -> list[Member]:
+    """Applicants and the blocked are for the eyes of those who manage."""
+    members = viewer.club.members.select_related("player").order_by("id")
+    shown = members if viewer.manages else members.admitted()
+    return sorted(shown, key=lambda member: Role.values.index(member.role))
+
+
+def require_room_for_a_club(player_id: int) -> None:
+    if memberships_of(player_id).count() >= limits.MOST_CLUBS:
+        raise Refusal("too_many_clubs", f"一个人最多加入 {limits.MOST_CLUBS} 个亲友圈，请先退出不用的。")
+
+
+def no_such_member() -> Refusal:
+    return Refusal("no_such_member", "这个人不在亲友圈里，可能刚刚退出了。", 404)
+
+
+@transaction.atomic
+def apply(club: Club, player_id: int, link: str = "") -> str:
+    """Gives the player's role. An open door lets in those who have the link, not those who have the code."""
+    club = access.hold(club, player_id)
+    if club.closed_at:
+        raise Refusal("no_such_club", "这个亲友圈已经解散了。", 404)
+    member = club.members.filter(player=player_id).first()
+    if member and member.role in ADMITTED:
+        return member.role
+    if member and member.role == Role.BLOCKED:
+        raise Refusal("blocked", "你不能加入这个亲友圈。", 403)
+    access.require_unsuspended(club)
+    let_in = club.open_door and constant_time_compare(link, club.link)
+    if let_in or not member:
+        _require_room_in(club, 1 if let_in else 0)
+    if member is None:
+        require_room_for_a_club(player_id)
+        if not let_in and club.members.filter(role=Role.APPLICANT).count() >= limits.MOST_APPLICANTS:
+            raise Refusal("too_many_applicants", "等着入圈的人太多了，请提醒圈主先处理。")
+        limits.APPLICATIONS.spend(player_id)
+        member = Member(club=club, player_id=player_id)
+    member.role = Role.MEMBER if let_in else Role.APPLICANT
+    member.save()
+    return member.role
+
+
+def _require_room_in(club: Club, newcomers: int) -> None:
+    """With none, there must still be room for one."""
+    left = limits.MOST_MEMBERS - club.members.admitted().count()
+    if left < max(newcomers, 1):
+        more = f"只能再进 {left} 人" if left > 0 else "已经满了"
+        raise Refusal("club_full", f"一个亲友圈最多 {limits.MOST_MEMBERS} 人，{more}。")
+
+
+def admit_all(actor: Member, shown: Collection[int] | None = None) -> int:
+    """`shown` are the applicants whom the manager saw: one who has applied since is not let in unseen."""
+    with access.changing(actor) as actor:
+        waiting = actor.club.members.filter(role=Role.APPLICANT).values_list("player", flat=True)
+        chosen = [player for player in waiting if shown is None or player in shown]
+        if chosen:
+            _require_room_in(actor.club, len(chosen))
+        actor.club.members.filter(player__in=chosen).update(role=Role.MEMBER)
+        Act.objects.bulk_create(
+            Act(club=actor.club, actor_id=actor.player_id, words=_ADMISSION, subject_id=player)
+            for player in chosen
+        )
+    return len(chosen)
+
+
+def set_role(actor: Member, player_id: int, role: str | None) -> None:
+    """None removes a member, declines an applicant, or lifts a block."""
+    _member(actor.club, player_id)  # only an account that exists can be held
+    with access.changing(actor, MANAGING, player_id) as actor:
+        member = _member(actor.club, player_id)
+        if member.role == role:
+            return
+        if member.owns:
+            raise Refusal("not_allowed", "圈主的身份不能改，只能由圈主自己转让。", 403)
+        if Role.MANAGER in (role, member.role) and not actor.owns:
+            raise Refusal("not_allowed", "只有圈主可以任免管理员。", 403)
+        _require_room_for(member, role)
+        acts.record(actor, _in_words(member.role, role), player_id)
+        if role not in ADMITTED:
+            _see_out(member, "你已被移出亲友圈")
+        if role is None:
+            member.delete()
+        else:
+            member.role = role
+            member.save(update_fields=["role"])
+
+
+def _member(club: Club, player_id: int) -> Member:
+    if player_id < 2**63 and (member := club.members.filter(player=player_id).first()):
+        return member
+    raise no_such_member()
+
+
+def _require_room_for(member: Member, role: str | None) -> None:
+    if role in ADMITTED and member.role == Role.BLOCKED:
+        raise Refusal("blocked", "这个人已被拉黑。请先解除，再让对方重新申请。")
+    if role in ADMITTED and member.role == Role.APPLICANT:
+        _require_room_in(member.club, 1)
+    if role == Role.BLOCKED and member.club.members.filter(role=role).count() >= limits.MOST_BLOCKED:
+        raise Refusal("too_many_blocked", f"最多拉黑 {limits.MOST_BLOCKED} 人，请先解除一些。")
+
+
+def _in_words(before: str, after: str | None) -> str:
+    if after is None:
+        return _DISMISSALS.get(before, "移出亲友圈：")
+    if after == Role.MEMBER:
+        return _ADMISSION if before == Role.APPLICANT else "取消管理员："
+    return "设为管理员：" if after == Role.MANAGER else "拉黑："
+
+
+def _see_out(member: Member, reason: str) -> None:
+    Club.objects.filter(pk=member.club_id, heir=member.player_id).update(heir=None)
+    seating.unseat(member.club, member.player_id, reason)
+
+
+def set_remark(actor: Member, player_id: int, remark: str) -> None:
+    with access.changing(actor) as actor:
+        if (
+            actor.club.members.filter(pk=_member(actor.club, player_id).pk)
+            .exclude(remark=remark)
+            .update(remark=remark)
+        ):
+            acts.record(actor, "改了备注：", player_id)
+
+
+@transaction.atomic
+def leave(code: str, player_id: int) -> None:
+    """An applicant withdraws this way too."""
+    mine = memberships_of(player_id).filter(club__code=code)
+    if member := mine.first():
+        access.hold(member.club, player_id)
+    if member is None or (member := mine.first()) is None:
+        raise access.members_only()
+    if member.owns:
+        raise Refusal("owner_stays", "圈主不能退出。请先把亲友圈转让给别人，或者解散它。")
+    if seating.table_of(member.club, player_id):  # or leaving would be a way to flee without the fine
+        raise Refusal("in_room", "你还在圈里的牌桌上，请打完或离座后再退出。")
+    _see_out(member, "你已退出亲友圈")
+    member.delete()
+
+
+def keep_apart(actor: Member, players: Collection[int]) -> None:
+    """Two who share a table already finish their match."""
+    first, second = sorted(players)
+    with access.changing(actor) as actor:
+        club = actor.club
+        if club.members.filter(player__in=players).count() < 2:
+            raise no_such_member()
+        if club.pairs.filter(first=first, second=second).exists():
+            return
+        if club.pairs.count() >= limits.MOST_PAIRS:
+            raise Refusal("too_many_pairs", f"禁止同桌最多设 {limits.MOST_PAIRS} 对，请先取消一些。")
+        club.pairs.create(first_id=first, second_id=second)
+        acts.record(actor, "禁止同桌：", first, second)
+
+
+def let_together(actor: Member, players: Collection[int]) -> None:
+    first, second = sorted(players)
+    with access.changing(actor) as actor:
+        if actor.club.pairs.filter(first=first, second=second).delete()[0]:
+            acts.record(actor, "取消禁止同桌：", first, second)

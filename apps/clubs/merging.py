@@ -1,0 +1,66 @@
+"""When two accounts become one, so do their places in clubs. Holding an owner's account holds his clubs."""
+
+from django.db.models import Q
+from django.dispatch import receiver
+
+from apps.accounts.merging import Outlook
+from apps.accounts.models import Player
+from apps.accounts.signals import merge_proposed, players_merging
+from apps.clubs import membership, totals
+from apps.clubs.models import Act, Apart, Club, Member, PlayerDay, Role
+from apps.common import sql
+from apps.history.models import Part
+
+# Which of two roles in one club is kept. A block is not washed off by merging.
+_PRECEDENCE: list[str] = [Role.OWNER, Role.BLOCKED, Role.MANAGER, Role.MEMBER, Role.APPLICANT]
+
+
+@receiver(merge_proposed)
+def foresee(source: Player, **_: object) -> Outlook:
+    clubs = membership.memberships_of(source.pk).count()
+    return Outlook(kept=(f"亲友圈 {clubs} 个",) if clubs else ())
+
+
+@receiver(players_merging)
+def follow_merge(source: Player, target: Player, **_: object) -> None:
+    Club.objects.filter(owner=source).update(owner=target)
+    Club.objects.filter(Q(heir=source) | Q(heir=target, owner=target)).update(heir=None)
+    _move_memberships(source, target)
+    _move_pairs(source, target)
+    _move_totals(source, target)
+    for column in ("actor", "subject", "other"):
+        Act.objects.filter(**{column: source}).update(**{column: target})
+
+
+def _move_memberships(source: Player, target: Player) -> None:
+    for theirs in Member.objects.filter(player=source):
+        if twin := Member.objects.filter(club=theirs.club_id, player=target).first():
+            theirs.role = min(theirs.role, twin.role, key=_PRECEDENCE.index)
+            theirs.remark = twin.remark or theirs.remark
+            twin.delete()
+        theirs.player = target
+        theirs.save()
+
+
+def _move_pairs(source: Player, target: Player) -> None:
+    for pair in Apart.objects.filter(Q(first=source) | Q(second=source)):
+        first, second = sorted([target.pk, pair.second_id if pair.first_id == source.pk else pair.first_id])
+        if first != second:
+            Apart.objects.get_or_create(club_id=pair.club_id, first_id=first, second_id=second)
+        pair.delete()
+
+
+def _move_totals(source: Player, target: Player) -> None:
+    """The history has moved already. A match that both accounts played in is now one."""
+    theirs = PlayerDay.objects.filter(player=source)
+    moved = [row | {"player_id": target.pk} for row in theirs.values(*sql.columns_of(PlayerDay))]
+    if not moved:
+        return
+    theirs.delete()
+    totals.add_players(moved)
+    days = list(PlayerDay.objects.select_for_update().filter(player=target))
+    due = totals.player_days_due(Part.objects.filter(player=target))
+    matches = {(club_id, day): count for club_id, day, _, count, *_ in due}
+    for total in days:
+        total.matches = matches.get((total.club_id, total.day), 0)
+    PlayerDay.objects.bulk_update(days, ["matches"], batch_size=200)

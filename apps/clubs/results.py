@@ -1,0 +1,93 @@
+"""What a club has played: standings, matches and the owner's spending, read from totals."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from datetime import date, timedelta
+from typing import Any
+
+from django.db.models import Count, Sum
+
+from apps.accounts.models import Player
+from apps.clubs import cards
+from apps.clubs.models import Club, ClubDay, ClubTable, PlayerDay
+from apps.common.refusal import Refusal
+from apps.history.models import MatchTotal, PlayedHand
+from apps.policy.current import policy
+from apps.rooms.models import Room
+
+PERIODS = {"today": "今天", "yesterday": "昨天", "week": "本周", "month": "本月"}
+PAGE_SIZE = 20
+LISTED_DAYS = 31
+
+
+@dataclass(frozen=True)
+class Standing:
+    player: Player
+    matches: int
+    hands: int
+    wins: int
+    score: int | None  # None while the operator hides scores
+
+
+@dataclass(frozen=True)
+class Match:
+    room: Room
+    played: int
+    lines: list[MatchTotal]  # the best first
+
+
+def span_of(period: str, today: date) -> tuple[date, date]:
+    if period not in PERIODS:
+        raise Refusal("bad_period", "只能看今天、昨天、本周或本月。", 400)
+    yesterday, monday = today - timedelta(1), today - timedelta(today.weekday())
+    spans = {
+        "yesterday": (yesterday, yesterday),
+        "week": (monday, today),
+        "month": (today.replace(day=1), today),
+    }
+    return spans.get(period, (today, today))
+
+
+def standings(club: Club, period: str) -> list[Standing]:
+    """Everybody who played, members still or not. Hidden scores do not show through the order either."""
+    days = PlayerDay.objects.filter(club=club, day__range=span_of(period, cards.today()))
+    sums = list(days.values_list("player").annotate(*map(Sum, PlayerDay.SUMS)))
+    players = Player.objects.in_bulk([row[0] for row in sums])
+    hidden = policy().club_scores_hidden
+    lines = [
+        Standing(players[player], matches, hands, wins, None if hidden else int(score))
+        for player, matches, hands, wins, score in sums
+    ]
+    return sorted(lines, key=lambda line: (-(line.score or 0), -line.hands, -line.wins, line.player.pk))
+
+
+def matches(club: Club, before: int | None = None) -> list[Match]:
+    """The latest first. `before` is a room's id."""
+    played = club.tables.filter(played__gt=0).select_related("room").order_by("-pk")
+    tables = list((played.filter(pk__lt=before) if before else played)[:PAGE_SIZE])
+    lines = defaultdict(list)
+    for line in MatchTotal.objects.filter(room_id__in=[ours.pk for ours in tables]).order_by("-score", "id"):
+        lines[line.room_id].append(line)
+    return [Match(ours.room, ours.played, lines[ours.pk]) for ours in tables]
+
+
+def room_of(club: Club, room_id: int) -> Room:
+    if ours := club.tables.select_related("room").filter(pk=room_id, played__gt=0).first():
+        return ours.room
+    raise Refusal("no_such_match", "圈里没有这一场。", 404)
+
+
+def finished_hand(club: Club, hand_id: str) -> PlayedHand:
+    """Only once its match is over, so that nobody can coach a player on how the others have been playing."""
+    hand = PlayedHand.objects.filter(pk=hand_id).first()
+    if hand and ClubTable.objects.filter(pk=hand.room_id, club=club, open=False).exists():
+        return hand
+    raise Refusal("no_such_hand", "找不到这一局：一场打完以后，圈里的人才能看回放。", 404)
+
+
+def spending(club: Club) -> list[dict[str, Any]]:
+    """The days on which it played, the latest first."""
+    lately = {"club": club, "day__gt": cards.today() - timedelta(LISTED_DAYS)}
+    players = dict(PlayerDay.objects.filter(**lately).values_list("day").annotate(Count("pk")))
+    days = ClubDay.objects.filter(**lately).order_by("-day").values("day", *ClubDay.SUMS)
+    return [{**day, "players": players.get(day["day"], 0)} for day in days]

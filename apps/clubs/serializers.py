@@ -1,0 +1,124 @@
+"""The shapes of the clubs' requests and replies."""
+
+from rest_framework import serializers
+
+from apps.clubs import limits
+from apps.clubs.models import Role
+from apps.common.refusal import Refusal
+from apps.lobby.serializers import GameSerializer
+from apps.policy.words import fit_to_show, letters_of
+from apps.rooms.blocks import MATCH_LENGTHS
+from apps.rooms.models import Room
+
+Shape = serializers.Serializer[None]
+
+
+def _player_id(**more: bool) -> serializers.IntegerField:
+    return serializers.IntegerField(min_value=1, max_value=2**63 - 1, **more)  # type: ignore[arg-type]
+
+
+def clean_name(text: str) -> str:
+    name = fit_to_show(text, "圈名")
+    if not letters_of(name):
+        raise Refusal("bad_name", "请给亲友圈起个名字，里面至少有一个字。", 400)
+    if len(name) > 16:
+        raise Refusal("bad_name", "圈名太长了，最多 16 个字。", 400)
+    return name
+
+
+class NewClubSerializer(Shape):
+    name = serializers.CharField(allow_blank=True, max_length=200, help_text="At most 16 characters.")
+
+    def validate_name(self, name: str) -> str:
+        return clean_name(name)
+
+
+class ClubSettingsSerializer(NewClubSerializer):
+    name = serializers.CharField(allow_blank=True, max_length=200, required=False, help_text="The owner's.")
+    notice = serializers.CharField(allow_blank=True, max_length=200, required=False)
+    open_door = serializers.BooleanField(required=False, help_text="Anybody with the link is let in.")
+    paused = serializers.BooleanField(required=False)
+    daily_limit = serializers.IntegerField(
+        min_value=1, max_value=1_000_000, allow_null=True, required=False, help_text="The owner's."
+    )
+
+    def validate_notice(self, notice: str) -> str:
+        return fit_to_show(notice, "公告")
+
+
+class ApplicationSerializer(Shape):
+    link = serializers.CharField(
+        default="", allow_blank=True, max_length=64, help_text="The link's last part."
+    )
+
+
+class ClubRoleSerializer(Shape):
+    role = serializers.ChoiceField(
+        [Role.MANAGER.value, Role.MEMBER.value, Role.BLOCKED.value], allow_null=True
+    )
+
+
+class RemarkSerializer(Shape):
+    remark = serializers.CharField(allow_blank=True, max_length=20)
+
+    def validate_remark(self, remark: str) -> str:
+        return fit_to_show(remark, "备注")
+
+
+class AdmissionSerializer(Shape):
+    players = serializers.ListField(
+        child=_player_id(), max_length=limits.MOST_APPLICANTS, required=False, help_text="By default, all."
+    )
+
+
+class ApartSerializer(Shape):
+    players = serializers.ListField(child=_player_id(), min_length=2, max_length=2)
+
+    def validate_players(self, players: list[int]) -> list[int]:
+        if players[0] == players[1]:
+            raise Refusal("invalid", "请选两个不同的人。", 400)
+        return players
+
+
+class HeirSerializer(Shape):
+    player = _player_id(allow_null=True)
+
+
+class TakeOverSerializer(Shape):
+    accept = serializers.BooleanField()
+
+
+class NewPresetSerializer(GameSerializer):
+    hands = serializers.ChoiceField(MATCH_LENGTHS, default=MATCH_LENGTHS[0])
+    payer = serializers.ChoiceField(Room.Payer.values, default=Room.Payer.OWNER.value)
+    pace = serializers.ChoiceField(Room.Pace.values, default=Room.Pace.NORMAL.value)
+    watchers = serializers.BooleanField(default=True)
+
+
+class ListedClubSerializer(Shape):
+    code = serializers.CharField()
+    name = serializers.CharField()
+    role = serializers.CharField()
+    playing = serializers.IntegerField()
+    applicants = serializers.IntegerField(help_text="0 unless I manage it.")
+    low_on_cards = serializers.BooleanField(help_text="False unless I own it.")
+
+
+class ClubMemberSerializer(Shape):
+    id = serializers.IntegerField(source="player_id")
+    nickname = serializers.CharField(source="player.nickname")
+    avatar_url = serializers.CharField(source="player.picture")
+    role = serializers.CharField()
+
+
+class ManagedMemberSerializer(ClubMemberSerializer):
+    remark = serializers.CharField(required=False, help_text="Only for those who manage.")
+
+
+class ClubStandingSerializer(Shape):
+    id = serializers.IntegerField(source="player.pk")
+    nickname = serializers.CharField(source="player.nickname")
+    matches = serializers.IntegerField()
+    hands = serializers.IntegerField()
+    wins = serializers.IntegerField()
+    score = serializers.IntegerField(allow_null=True, help_text="Null while the operator hides scores.")

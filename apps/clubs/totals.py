@@ -1,0 +1,80 @@
+"""A club's sums by day: adding to them, and what its hands say that they should be."""
+
+from collections.abc import Iterable, Mapping
+from datetime import date, datetime
+from typing import Any
+
+from django.db.models import Count, Exists, Model, OuterRef, Q, QuerySet, Subquery, Sum
+from django.db.models.functions import TruncDate
+
+from apps.clubs.models import ClubDay, ClubTable, PlayerDay
+from apps.common import sql
+from apps.history.models import Ending, Part, PlayedHand, RoomKind
+from apps.history.totals import BEIJING
+
+_ADDING: dict[type[Model], str] = {
+    kind: sql.upserting(kind, kind.KEY, kind.SUMS) for kind in (ClubDay, PlayerDay)
+}
+
+
+def day_of(moment: datetime) -> date:
+    return moment.astimezone(BEIJING).date()
+
+
+def add_cards(club_id: int, at: datetime, owners: int, others: int) -> None:
+    sql.insert({ClubDay: [_club_day(club_id, at, cards=owners, shared_cards=others)]}, _ADDING)
+
+
+def add_hand(club_id: int, room_id: int, at: datetime, scores: Mapping[int, int], begins_match: bool) -> None:
+    """The hand is in the history already. That, unlike the table, knows of accounts that have merged."""
+    newcomers = sql.rows('SELECT "key" FROM history_matchtotal WHERE room_id = %s AND hands = 1', room_id)
+    hand = {"club_id": club_id, "day": day_of(at), "hands": 1}
+    players = [
+        dict(hand, player_id=player, matches=int((player,) in newcomers), wins=int(score > 0), score=score)
+        for player, score in sorted(scores.items())
+    ]
+    day = _club_day(club_id, at, matches=int(begins_match), hands=1)
+    sql.insert({ClubDay: [day], PlayerDay: players}, _ADDING)
+
+
+def add_players(rows: Iterable[sql.Values]) -> None:
+    sql.insert({PlayerDay: list(rows)}, _ADDING)
+
+
+def _club_day(club_id: int, at: datetime, **sums: int) -> sql.Values:
+    return {"club_id": club_id, "day": day_of(at), **dict.fromkeys(ClubDay.SUMS, 0), **sums}
+
+
+def player_days_due(parts: QuerySet[Part]) -> QuerySet[Any]:
+    """From these parts, as tuples of PlayerDay's KEY and SUMS."""
+    ours = parts.filter(player__isnull=False, hand__room_kind=RoomKind.CLUB).exclude(
+        hand__ending=Ending.DISSOLVED
+    )
+    earlier = Part.objects.filter(
+        player=OuterRef("player"), room_id=OuterRef("room_id"), pk__lt=OuterRef("pk")
+    )
+    return (
+        _by_day(ours)
+        .values_list(*PlayerDay.KEY)
+        .annotate(
+            matches=Count("pk", filter=~Exists(earlier)),
+            hands=Count("pk"),
+            wins=Count("pk", filter=Q(score__gt=0)),
+            total=Sum("score"),
+        )
+    )
+
+
+def club_days_due() -> QuerySet[Any]:
+    """As tuples of ClubDay's KEY, matches and hands."""
+    ours = PlayedHand.objects.filter(room_kind=RoomKind.CLUB).exclude(ending=Ending.DISSOLVED)
+    return (
+        _by_day(ours)
+        .values_list(*ClubDay.KEY)
+        .annotate(matches=Count("pk", filter=Q(number=1)), hands=Count("pk"))
+    )
+
+
+def _by_day(rows: QuerySet[Any]) -> Any:
+    club = ClubTable.objects.filter(pk=OuterRef("room_id")).values("club")
+    return rows.annotate(club_id=Subquery(club), day=TruncDate("ended_at", tzinfo=BEIJING))

@@ -1,0 +1,37 @@
+import pytest
+
+from apps.clubs import audit
+from tests.clubs.founding import club_of
+
+
+@pytest.fixture
+def owner(make_player):
+    return make_player("老校长")
+
+
+@pytest.fixture
+def people(make_player):
+    return [make_player(nickname) for nickname in ("老张", "王婶", "二丫", "建国", "赵叔", "秀兰")]
+
+
+@pytest.fixture
+def club(owner, people):
+    """Whatever a test does to it, the audit must find nothing."""
+    yield club_of(owner, people)
+    assert list(audit.problems()) == []
+
+
+@pytest.fixture
+def ask(api_for, club):
+    """`ask(player, "members")` reads under the club's address, and posts when given a body."""
+
+    def request(player, route="", body=None, method=None):
+        address = (
+            f"/api/v1{route}" if route.startswith("/") else f"/api/v1/clubs/{club.code}/{route}".rstrip("/")
+        )
+        reply = getattr(api_for(player), method or ("get" if body is None else "post"))(address, body)
+        answer = reply.json() if reply.content else None
+        assert reply.status_code < 500
+        return answer if reply.status_code < 400 else answer["code"]
+
+    return request
