@@ -20,4 +20,4 @@ def choose(view: View, level: str, seed: int) -> Action:
         return family.easy(view, random_for(view, seed))
     if level == "normal" or view.legal == (view.auto,):
         return family.normal(view)
-    return best_action(family.decision(view), random_for(view, seed), STRONG_WORK)
+    return best_action(family.decision(view), random_for(view, seed), STRONG_WORK, family.follies(view))

@@ -40,7 +40,7 @@ def _judge(view: View, played: Action, seed: int) -> Mark | None:
     if view.legal == (played,):
         return None
     decision, rng = family_of(view).decision(view), random_for(view, seed)
-    better = best_action(decision, rng, _SEARCH_WORK)
+    better = best_action(decision, rng, _SEARCH_WORK, family_of(view).follies(view))
     if better == played:
         return None
     # The search picked a winner, so its own figures flatter it: measure again on fresh deals.

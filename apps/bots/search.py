@@ -1,6 +1,6 @@
 """Choosing by playouts: try each candidate in the same imagined deals, and drop the losers as they show."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 from itertools import islice
 from math import sqrt
 from random import Random
@@ -15,6 +15,8 @@ _FIRST_BATCH = 12
 _MOST_WORLDS = 600
 _ERRORS_TO_DROP = 2.5
 _ERRORS_TO_DEPART = 0.5  # from the usual action
+# A move that looks foolish must be this sure to gain this many points over the best that does not.
+_ERRORS_TO_LOOK_FOOLISH, _GAIN_TO_LOOK_FOOLISH = 2.0, 0.25
 
 
 class Decision(Protocol):
@@ -44,7 +46,7 @@ def lead_of(scores: Sequence[float], rival: Sequence[float]) -> Estimate:
     return Estimate(mean, sqrt(spread / len(gaps)))
 
 
-def best_action(decision: Decision, rng: Random, work: int) -> Action:
+def best_action(decision: Decision, rng: Random, work: int, follies: Container[Action] = ()) -> Action:
     """The usual action, unless another does better by more than luck would explain."""
     usual = decision.candidates[0]
     scores: dict[Action, list[float]] = {action: [] for action in decision.candidates}
@@ -62,7 +64,14 @@ def best_action(decision: Decision, rng: Random, work: int) -> Action:
         scores = _survivors(scores, usual, most=2 + len(decision.candidates) * left * left // (work * work))
     if len(scores) == 1:
         return usual
-    return max(scores, key=lambda action: lead_of(scores[action], scores[usual]).at_least(_ERRORS_TO_DEPART))
+
+    def merit(action: Action) -> float:
+        return lead_of(scores[action], scores[usual]).at_least(_ERRORS_TO_DEPART)
+
+    best = max(scores, key=merit)
+    seemly = max((action for action in scores if action == usual or action not in follies), key=merit)
+    gain = lead_of(scores[best], scores[seemly]).at_least(_ERRORS_TO_LOOK_FOOLISH)
+    return best if gain >= _GAIN_TO_LOOK_FOOLISH else seemly
 
 
 def _survivors(scores: dict[Action, list[float]], usual: Action, most: int) -> dict[Action, list[float]]:

@@ -45,10 +45,14 @@ def report(game: Game, pairing: str, deals: int, seed: str, any_options: bool) -
     ]
     means = [fmean(score or 0 for score in scores) for scores in results]
     redealt = fmean(score is None for scores in results for score in scores)
-    margin = 1.96 * stdev(means) / sqrt(deals)
-    return (
-        f"{game.id:9} {pairing:17} {fmean(means):+6.2f} ± {margin:.2f}  {deals} deals, {redealt:.0%} redealt"
-    )
+    return f"{game.id:9} {pairing:17} {interval(means)}  {deals} deals, {redealt:.0%} redealt"
+
+
+def interval(values: Sequence[float]) -> str:
+    """The mean, and its 95% margin."""
+    if len(values) < 2:
+        return "too few"
+    return f"{fmean(values):+6.2f} ± {1.96 * stdev(values) / sqrt(len(values)):.2f}"
 
 
 def main() -> None:

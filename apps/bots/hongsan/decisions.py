@@ -47,7 +47,7 @@ class Declaration:
             seat = (view.first + place) % seats
             groups = self.reading.grouping.groups(deal[seat])
             stakes = sum(not cards & RED_CARDS for cards in said.values())
-            if concedes(deal[seat], groups, stakes):
+            if concedes(deal[seat], groups, stakes, seats - 1 - place):
                 return 1
             if (shown := usual_declaration(deal[seat], groups, stakes, view.options)) is not None:
                 said[seat] = shown

@@ -24,7 +24,6 @@ _WORTH = {
     ROCKET: 2.9,
 }
 _SPARE_FOR_BLACK_THREES = 0.5
-_HOPELESS = -0.3
 _PLAIN_RULES: Options = {}
 
 
@@ -44,8 +43,13 @@ def threshold(reds: int, stakes: int) -> float:
     return 1.8 + 0.8 * stakes if reds == RED_CARDS else 0.2 + 1.2 * stakes
 
 
-def concedes(cards: int, groups: int, stakes: int) -> bool:
-    return cards & RED_CARDS == RED_CARDS and stakes > 0 and strength(groups) < _HOPELESS
+def concedes(cards: int, groups: int, stakes: int, later: int = 0) -> bool:
+    """Whether playing on loses more than conceding costs, by playouts. `later` seats have yet to speak."""
+    if cards & RED_CARDS != RED_CARDS:
+        return False
+    if stakes:
+        return strength(groups) < -0.8 + 1.15 * min(stakes, 2)
+    return later > 1 and strength(groups) < -3.1 + 0.65 * later  # if nobody stakes, a pass costs nothing
 
 
 def must_show(options: Options) -> int:

@@ -107,12 +107,8 @@ grouping_for = cache(Grouping)
 
 
 def halves_of(groups: int) -> int:
-    """The singles to be had by breaking up a pair or a rocket."""
-    return (
-        (groups & PAIRS) >> PAIRED
-        | bool(groups & ROCKET) * SMALL_JOKER
-        | bool(groups & RED_ROCKET) * PROMOTED
-    )
+    """The singles to be had by breaking up a pair. Breaking up the jokers or 双3 does not measurably pay."""
+    return (groups & PAIRS) >> PAIRED
 
 
 def broken_for(single: int, groups: int) -> tuple[int, int]:

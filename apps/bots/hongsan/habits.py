@@ -4,6 +4,7 @@ from random import Random
 
 from apps.bots.hongsan.declaring import concedes, usual_declaration
 from apps.bots.hongsan.groups import BOMBS, FIVES, bits_of, broken_for, group_of, piles_of
+from apps.bots.hongsan.manners import follies
 from apps.bots.hongsan.playout import usual_play
 from apps.bots.hongsan.reading import Reading, opens_with_fives
 from apps.rules.actions import PASS, Action
@@ -15,7 +16,7 @@ def normal(view: View) -> Action:
     groups, ranking = reading.grouping.groups(reading.hand), reading.grouping.ranking
     if view.phase == "declare":
         stakes = reading.stakes_before(view.seat)
-        if concedes(reading.hand, groups, stakes):
+        if concedes(reading.hand, groups, stakes, reading.seats - 1 - len(view.moves)):
             return Action("concede")
         shown = usual_declaration(reading.hand, groups, stakes, view.options)
         declarations = (action for action in view.legal if action.type in ("show", "stake"))
@@ -39,5 +40,6 @@ def easy(view: View, rng: Random) -> Action:
         return action
     if PASS in view.legal:
         return PASS
-    ranking = Reading(view).grouping.ranking
-    return rng.choice([lead for lead in view.legal if not group_of(lead.cards, ranking) & BOMBS] or [action])
+    ranking, foolish = Reading(view).grouping.ranking, follies(view)
+    leads = [lead for lead in view.legal if not group_of(lead.cards, ranking) & BOMBS and lead not in foolish]
+    return rng.choice(leads or [action])

@@ -4,6 +4,7 @@ from random import Random
 
 from apps.bots.sandayi import contract
 from apps.bots.sandayi.bits import bits_of, cards_of
+from apps.bots.sandayi.manners import follies
 from apps.bots.sandayi.playout import usual_card
 from apps.bots.sandayi.reading import PLAIN, table_of
 from apps.rules.actions import PASS, Action
@@ -37,4 +38,7 @@ def easy(view: View, rng: Random) -> Action:
         return action
     table = table_of(view)
     partner_wins = table.count and table.turn and table.winner
-    return action if partner_wins or rng.random() < 0.5 else rng.choice(view.legal)
+    if partner_wins or rng.random() < 0.5:
+        return action
+    foolish = follies(view)
+    return rng.choice([play for play in view.legal if play not in foolish])
