@@ -10,6 +10,7 @@ from django.utils.html import format_html
 from unfold.admin import TabularInline
 
 from apps.common.admin import ReadOnlyAdmin
+from apps.history import seals
 from apps.history.models import Part, PlayedHand
 from apps.history.replays import replay_of
 
@@ -70,8 +71,10 @@ class PlayedHandAdmin(ReadOnlyAdmin):
     def replay_view(self, request: HttpRequest, hand_id: str) -> HttpResponse:
         if not self.has_view_permission(request):
             raise PermissionDenied
+        hand = get_object_or_404(PlayedHand, id=hand_id)
+        seals.require_open(hand)
         context = {
-            "replay": replay_of(get_object_or_404(PlayedHand, id=hand_id), seat=0),
+            "replay": replay_of(hand, seat=0),
             "viewer": "operator",
             "back": reverse("admin:history_playedhand_change", args=[hand_id]),
         }

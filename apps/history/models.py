@@ -18,12 +18,14 @@ class RoomKind(models.TextChoices):
     PUBLIC = "public", "公共桌"
     SPONSORED = "sponsored", "代开房"
     CLUB = "club", "亲友圈"
+    DAILY = "daily", "每日复式"
 
 
 class Ending(models.TextChoices):
     PLAYED = "played", "打完"
     FLED = "fled", "有人逃跑"
     DISSOLVED = "dissolved", "中途解散"
+    THROWN_IN = "thrown_in", "没有打成"
 
 
 def game_choices() -> list[tuple[str, str]]:

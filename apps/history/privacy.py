@@ -5,6 +5,7 @@ from apps.accounts import closing
 from apps.accounts.exporting import Files
 from apps.accounts.models import Player
 from apps.accounts.signals import player_closing, player_exporting
+from apps.history import seals
 from apps.history.models import MatchTotal, Part, Share
 
 
@@ -13,7 +14,9 @@ def export_hands(player: Player, **_: object) -> Files:
     mine = ("hand_id", "ended_at", "game", "seat", "nickname", "role", "score", "coins", "tax", "fled")
     shared = {name: F(f"hand__{name}") for name in ("room_code", "room_kind", "ending", "record")}
     parts = Part.objects.filter(player=player).order_by("ended_at", "id")
-    return {"hands": parts.values(*mine, **shared).iterator(chunk_size=200)}
+    sealed = seals.sealed_among(parts.values_list("room_id", flat=True))
+    lines = parts.values("room_id", *mine, **shared).iterator(chunk_size=200)
+    return {"hands": (line | {"record": None} if line.pop("room_id") in sealed else line for line in lines)}
 
 
 @receiver(player_closing)

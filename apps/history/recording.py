@@ -25,7 +25,7 @@ class FinishedHand:
     room_kind: str
     number: int
     record: dict[str, Any]  # with its shuffle; it stops mid-hand unless the hand was played
-    ending: Literal["played", "fled", "dissolved"]
+    ending: Literal["played", "fled", "dissolved", "thrown_in"]
     fled: int | None
     seats: tuple[Participant, ...]
     scores: tuple[int, ...]

@@ -8,6 +8,7 @@ from django.urls import reverse
 from apps.accounts import merging
 from apps.accounts.models import Player
 from apps.common.refusal import Refusal
+from apps.history import seals
 from apps.history.models import Ending, Part, PlayedHand, Share
 from apps.rules.catalog import GAMES
 from apps.rules.game import Hand
@@ -19,6 +20,7 @@ def part_in(hand_id: str, player: Player) -> Part:
     part = Part.objects.select_related("hand").filter(hand_id=hand_id, player=player).order_by("seat").first()
     if part is None:
         raise Refusal("no_such_hand", "找不到这一局：一局打完以后，只有参加的人才能查看。", 404)
+    seals.require_open(part.hand)
     return part
 
 
@@ -73,13 +75,13 @@ def replay_of(hand: PlayedHand, seat: int, *, shared: bool = False) -> dict[str,
             }
             for part in parts
         ],
-        "positions": [_position(position) for position in positions],
+        "positions": [position_of(position) for position in positions],
         "result": _result(hand, parts, positions[-1], with_coins=bool(hand.stake) and not shared),
         "record": hand.record,
     }
 
 
-def _position(hand: Hand) -> dict[str, Any]:
+def position_of(hand: Hand) -> dict[str, Any]:
     seats = range(len(hand.held))
     return {
         "step": len(hand.moves),
@@ -103,7 +105,7 @@ def _result(hand: PlayedHand, parts: list[Part], end: Hand, with_coins: bool) ->
         "coins": [part.coins for part in parts if with_coins],
         "taxes": [part.tax for part in parts if with_coins],
         "shuffle": hand.record.get("shuffle"),
-        "headline": f"{fled.nickname}逃跑" if fled else "中途解散",
+        "headline": f"{fled.nickname}逃跑" if fled else hand.get_ending_display(),
         "summary": "这一局没有打完，其他人不输不赢" if fled else "这一局没有打完，不计分",
         **dict.fromkeys(("arithmetic", "roles", "notes", "exhibits"), ()),
     }

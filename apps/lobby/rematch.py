@@ -93,6 +93,8 @@ def _finished_table(room: Room, player_id: int) -> Table:
     table = log.load(room.pk)
     if table.public or table.seat_of(player_id) is None:
         raise Refusal("not_seated", "你不在这个房间里", 403)
+    if table.setup.given:
+        raise Refusal("no_rematch", "这几副牌每人只能打一次", 403)
     if not table.closed:
         raise Refusal("match_in_play", "这一场还没打完")
     return table

@@ -75,6 +75,17 @@ class Policy(models.Model):
         "机器人每天最多净输（金币）", 200_000, 0, 1_000_000_000, "输到这个数，当天金币场不再补机器人。"
     )
 
+    daily_enabled = models.BooleanField(
+        "开放每日复式", default=True, help_text="关闭后大厅不再显示，已经坐下的人可以打完。"
+    )
+    daily_bot_level = models.CharField(
+        "每日复式的机器人水平",
+        max_length=10,
+        choices=[("normal", "普通"), ("strong", "高手")],
+        default="normal",
+        help_text="明天的牌已经备好，所以从后天起生效。高手每步都要计算，人多时会变慢。",
+    )
+
     maintenance = models.BooleanField(
         "维护模式", default=False, help_text="打开后，正在打的一局照常打完，但不再发牌，也不能开新房间。"
     )

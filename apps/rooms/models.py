@@ -69,6 +69,7 @@ class Room(models.Model):
         PUBLIC = "public", "公共场"
         SPONSORED = "sponsored", "代开房"
         CLUB = "club", "亲友圈"
+        DAILY = "daily", "每日复式"
 
     class Payer(models.TextChoices):
         OWNER = "owner", "房主支付"

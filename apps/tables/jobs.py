@@ -4,7 +4,7 @@ from typing import Any
 from apps.bots.choice import choose
 from apps.common.jobs import job
 from apps.rules.records import read_record
-from apps.tables import announce, sweep
+from apps.tables import announce, replies, sweep
 
 THINKING_SECONDS = 2.5  # after this a quicker bot has moved
 
@@ -23,3 +23,8 @@ def think(record: dict[str, Any], level: str, server: str = "", question: int = 
     if server:
         announce.post(server, {"type": "thought", "question": question, "action": action})
     return action
+
+
+@job("slow", every=600)
+def forget_replies() -> None:
+    replies.forget_the_old()

@@ -129,3 +129,14 @@ class Sweep(models.Model):
 
     def __str__(self) -> str:
         return f"sweep at {self.at}"
+
+
+class Reply(models.Model):
+    """What a bot does in one position of a given deal."""
+
+    position = models.CharField(max_length=64, primary_key=True)  # a digest
+    action = models.TextField()
+    until = models.BigIntegerField(db_index=True)  # when the deal was last to be had
+
+    def __str__(self) -> str:
+        return self.position

@@ -1,6 +1,7 @@
 """Opening tables and taking seats, for callers outside a socket."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 
 from django.db import transaction
 from django.utils.crypto import salted_hmac
@@ -11,10 +12,10 @@ from apps.common.refusal import Refusal
 from apps.rooms.codes import save_with_code
 from apps.rooms.models import Room
 from apps.tables import capacity, door, log, world
-from apps.tables.core.commands import Open, Sit
+from apps.tables.core.commands import Leave, Open, Sit
 from apps.tables.core.formats import UNSTATED, Format
-from apps.tables.core.state import Person, Setup, Table, Terms, new_table
-from apps.tables.models import Head
+from apps.tables.core.state import Given, Person, Setup, Table, Terms, new_table
+from apps.tables.models import Head, Sitter
 from apps.wallet.balances import balances_of
 
 
@@ -29,9 +30,14 @@ def sponsors_a_room(player_id: int) -> bool:
 
 
 def require_unseated(player_id: int) -> None:
-    """A kinder word than the constraint's, which settles any race."""
+    """A kinder word than the constraint's, which settles any race. A seat that gives way is freed."""
     if code := room_code_of(player_id):
-        raise Refusal("already_in_room", f"你还在房间 {code} 里，请先回去或者退出")
+        sitter = Sitter.objects.filter(pk=player_id).first()
+        if sitter and (table := log.load(sitter.room_id)).format.gives_way and not table.play:
+            with suppress(Refusal):  # it has closed meanwhile
+                door.submit(sitter.room_id, Leave(player=player_id), table)
+        if room_code_of(player_id):
+            raise Refusal("already_in_room", f"你还在房间 {code} 里，请先回去或者退出")
 
 
 def arrival(player: Player, address: str, cards: int | None = None) -> Sit:
@@ -43,7 +49,13 @@ def arrival(player: Player, address: str, cards: int | None = None) -> Sit:
 
 
 @transaction.atomic
-def open_table(room: Room, first: Sit | None, bots: Sequence[str] = (), format: Format = UNSTATED) -> Table:
+def open_table(
+    room: Room,
+    first: Sit | None,
+    bots: Sequence[str] = (),
+    format: Format = UNSTATED,
+    given: Given | None = None,
+) -> Table:
     """Save a new room under a fresh code, with its table, its first player and its cards reserved."""
     capacity.require_place_for(room)
     save_with_code(room)
@@ -60,6 +72,7 @@ def open_table(room: Room, first: Sit | None, bots: Sequence[str] = (), format: 
         cards_per_block=room.cards_per_block,
         kind_id=room.table_kind_id,
         format=format,
+        given=given,
     )
     kind = room.table_kind
     terms = world.terms_of(kind, room.game) if kind else Terms(str(room.get_kind_display()), room.options)

@@ -8,7 +8,7 @@ from django.db.models import Min, Q
 from apps.common import sql
 from apps.policy.current import policy
 from apps.rooms.models import Room
-from apps.tables import door, leases
+from apps.tables import door, leases, replies
 from apps.tables.core.clocks import AFTER_MAINTENANCE
 from apps.tables.core.commands import Tick
 from apps.tables.core.presence import GRACE_MS, LEASE_MS
@@ -66,7 +66,7 @@ def _visit_all(wanted: Q, tick: Tick) -> None:
 
 def _visit(room_id: int, tick: Tick) -> None:
     try:
-        door.submit(room_id, tick)
+        replies.move_overdue(door.submit(room_id, tick))
     except (OperationalError, InterfaceError):
         raise
     except Exception:

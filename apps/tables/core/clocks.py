@@ -18,7 +18,7 @@ AFTER_MAINTENANCE = 0  # a deadline that is due as soon as the switch is off
 
 class Deadline(Struct, frozen=True):
     due: int
-    fire: Callable[[Change], None]
+    fire: Callable[[Change], None] | None  # None if only a move from outside can meet it
 
 
 def next_deadline(table: Table, settings: Settings) -> Deadline | None:
@@ -34,6 +34,8 @@ def _deadlines(table: Table, settings: Settings) -> Iterator[Deadline]:
         return
     if not table.closed and waiting.waiting_for(table) is None:  # only maintenance has kept it from dealing
         yield Deadline(AFTER_MAINTENANCE, waiting.carry_on)
+    if table.setup.given and not table.closed:
+        yield Deadline(table.setup.given.until, waiting.carry_on)
     if table.closing:
         yield Deadline(table.closing.due, waiting.patience_ends)
     if table.host_absence and not table.closed:
@@ -55,9 +57,9 @@ def _hand_deadlines(table: Table, play: Play, settings: Settings) -> Iterator[De
     if playing.machine_turn(table) is None:
         yield Deadline(play.clock.due, _turn_ends)
     else:
-        yield Deadline(
-            min(play.clock.due, play.clock.since + settings.bot_delay_ms + MACHINE_PATIENCE_MS), _turn_ends
-        )
+        patience = 0 if playing.is_deserted(table) else settings.bot_delay_ms + MACHINE_PATIENCE_MS
+        due = min(play.clock.due, play.clock.since + patience)
+        yield Deadline(due, None if playing.awaits_reply(table) else _turn_ends)
 
 
 def _turn_ends(change: Change) -> None:
@@ -83,7 +85,7 @@ def fire_next(change: Change, tick: Tick) -> bool:
     renewals = [tick.leases[server] for server in change.table.servers]
     known_up = min(renewals) if renewals else max(tick.leases.values(), default=0)
     deadline = next_deadline(change.table, change.settings)
-    if deadline is None or deadline.due > min(known_up, change.now):
+    if deadline is None or deadline.fire is None or deadline.due > min(known_up, change.now):
         return False
     if deadline.due == AFTER_MAINTENANCE and change.settings.maintenance:
         return False

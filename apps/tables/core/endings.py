@@ -49,6 +49,12 @@ def played_out(change: Change) -> None:
     )
 
 
+def thrown_in(change: Change) -> None:
+    nothing = (0,) * len(change.table.seats)
+    summary = "这副牌不重发，记 0 分"
+    _end(change, "thrown_in", scores=nothing, headline="没有打成", summary=summary, arithmetic=())
+
+
 def flee(change: Change, command: Flee) -> None:
     seat = change.seat_of(command.player)
     change.play(command.hand_id)
@@ -62,6 +68,9 @@ def flee(change: Change, command: Flee) -> None:
 
 def fled(change: Change, seat: int, how: str) -> None:
     table = change.table
+    if table.format.plays_on:
+        seating.walk_away(change, seat)
+        return
     cost = penalty(table, seat, change.settings)
 
     def charged(amount: int) -> tuple[int, ...]:
@@ -106,6 +115,6 @@ def _end(change: Change, ending: Ending, **figures: Any) -> None:
         shuffle=play.shuffle,
         **figures,
     )
-    change.add(HandEnded(result, change.context.new_seed()))
+    change.add(HandEnded(result, table.setup.given_seed(table.played + 1) or change.context.new_seed()))
     if change.table.played == table.setup.hands:
         seating.close(change, "finished")

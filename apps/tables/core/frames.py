@@ -174,7 +174,7 @@ class Frames:
         """For a player, or with None for a watcher."""
         result = self._table.result
         if result and self._result is None:
-            self._result = Raw(encode(_result(result)))
+            self._result = Raw(encode(_result(result, self._table.format.shows_deal)))
         played = result is not None and player in [None, *(person.id for person in result.people)]
         return {
             "phase": "closed" if reason else "waiting",
@@ -272,7 +272,8 @@ def _same_network(table: Table) -> list[list[int]]:
     return [seats for network, seats in groups.items() if network and len(seats) > 1]
 
 
-def _result(result: Result) -> dict[str, Any]:
+def _result(result: Result, shows_deal: bool) -> dict[str, Any]:
+    exhibits = result.exhibits if shows_deal else ()
     return {
         "hand_id": result.hand_id,
         "scores": result.scores,
@@ -284,11 +285,11 @@ def _result(result: Result) -> dict[str, Any]:
         "names": [person.nickname for person in result.people],
         "roles": result.roles,
         "notes": result.notes,
-        "left": result.left,
-        "exhibits": [{"label": label, "cards": cards} for label, cards in result.exhibits],
+        "left": result.left if shows_deal else (),
+        "exhibits": [{"label": label, "cards": cards} for label, cards in exhibits],
         "board": result.board,
         "last": result.last,
         "coins": result.coins,
         "taxes": result.taxes,
-        "shuffle": write_shuffle(result.shuffle),
+        "shuffle": write_shuffle(result.shuffle) if shows_deal else None,
     }

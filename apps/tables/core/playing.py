@@ -18,6 +18,8 @@ IDLE_DEALS_BEFORE_STOPPING = 3
 
 def deal(change: Change, opener: int | None, notice: str | None = None) -> None:
     table = change.table
+    if given := table.setup.given:
+        _, opener = given.deals[table.played]
     shuffle = Shuffle(
         table.seed, tuple(seat.entropy for seat in table.occupied.values()), table.redeals, opener
     )
@@ -34,6 +36,17 @@ def machine_turn(table: Table) -> int | None:
     seat = table.at(play.hand.turn)
     automatic = seat.auto if seat.online else seat.unseated is not None
     return play.hand.turn if not seat.human or automatic else None
+
+
+def awaits_reply(table: Table) -> bool:
+    """Whether a bot is on turn whose move is given: it comes from outside, and nothing stands in for it."""
+    seat = machine_turn(table)
+    return seat is not None and table.setup.given is not None and not table.at(seat).human
+
+
+def is_deserted(table: Table) -> bool:
+    """Whether the hand is being finished for people who have all gone, so that no move need wait."""
+    return table.format.plays_on and all(seat.unseated is not None for seat in table.humans.values())
 
 
 def act(change: Change, command: Act) -> None:
@@ -73,6 +86,8 @@ def move(change: Change, seat: int, action: Action, by: Mover) -> None:
 
     if hand.phase == FINISHED:
         endings.played_out(change)
+    elif hand.phase == REDEAL and change.table.setup.given:
+        endings.thrown_in(change)
     elif hand.phase == REDEAL and not _worth_redealing(change.table):
         change.add(DealingStopped())
     elif hand.phase == REDEAL:

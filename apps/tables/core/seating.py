@@ -84,8 +84,16 @@ def seat_bot(change: Change, number: int, level: str) -> None:
 
 def leave(change: Change, command: Leave) -> None:
     number = change.seat_of(command.player)
-    change.require_between_hands()
-    _depart(change, number, "left")
+    if change.table.play and change.table.format.plays_on:
+        walk_away(change, number)
+    else:
+        change.require_between_hands()
+        _depart(change, number, "left")
+
+
+def walk_away(change: Change, number: int) -> None:
+    if change.table.at(number).unseated is None:
+        change.add(Unseated(number, "你没打完的那一副已由托管打完，成绩照算"))
 
 
 def unseat(change: Change, command: Unseat) -> None:

@@ -15,7 +15,7 @@ from apps.tables.core.formats import OF_KIND, UNSTATED, Format
 
 Kind: TypeAlias = str  # a label for the socket and for history; how a room behaves is in its Format
 Motion: TypeAlias = Literal["dissolve", "pause"]
-Ending: TypeAlias = Literal["played", "fled", "dissolved"]
+Ending: TypeAlias = Literal["played", "fled", "dissolved", "thrown_in"]
 Closure: TypeAlias = Literal["finished", "dissolved", "idle", "abandoned"]
 Parting: TypeAlias = Literal["left", "removed", "fled", "offline", "dozed", "broke"]
 
@@ -37,6 +37,14 @@ class Timer(Stored, frozen=True):
         return Timer(ended, self.due + ended - max(began, self.since) + bonus)
 
 
+class Given(Stored, frozen=True):
+    """Deals that other tables play too, and bots that answer alike at all of them. None is dealt again."""
+
+    deals: tuple[tuple[str, int], ...]  # the seed and the opener of each hand
+    bot_seed: int
+    until: int  # no hand begins from this moment on
+
+
 class Setup(Stored, frozen=True):
     """What is fixed when the room is opened."""
 
@@ -51,10 +59,15 @@ class Setup(Stored, frozen=True):
     cards_per_block: int = 0
     kind_id: int | None = None
     format: Format = UNSTATED
+    given: Given | None = None
 
     def __post_init__(self) -> None:
         if self.format is UNSTATED:
             force_setattr(self, "format", OF_KIND.get(self.kind, UNSTATED))
+
+    def given_seed(self, played: int) -> str | None:
+        """Of the hand that follows so many."""
+        return self.given.deals[played][0] if self.given and played < len(self.given.deals) else None
 
 
 class Terms(Stored, frozen=True):
@@ -277,4 +290,4 @@ class Table(Stored, frozen=True):
 
 def new_table(setup: Setup, terms: Terms, seed: str) -> Table:
     nobody = (None,) * GAMES[setup.game].seats
-    return Table(setup, terms, seats=nobody, payers=nobody, seed=seed)
+    return Table(setup, terms, seats=nobody, payers=nobody, seed=setup.given_seed(0) or seed)

@@ -4,7 +4,7 @@ from apps.rules.shuffle import commitment_to
 from apps.tables.core import funding, playing, seating
 from apps.tables.core.change import Change
 from apps.tables.core.commands import Contribute, Ready
-from apps.tables.core.events import Contributed, Readied, ReadyClockSet, TermsSet, WaitSet
+from apps.tables.core.events import AutoSet, Contributed, Readied, ReadyClockSet, TermsSet, WaitSet
 from apps.tables.core.formats import OF_KIND
 from apps.tables.core.state import Kind, Table, Timer
 
@@ -18,6 +18,8 @@ def ready(change: Change, command: Ready) -> None:
     _contribute(change, number, command.entropy)
     if not change.table.at(number).ready or change.table.asleep:
         change.add(Readied(number))
+    if change.table.format.plays_on and change.table.at(number).auto:  # or one absence would cost two hands
+        change.add(AutoSet(number, on=False))
 
 
 def contribute(change: Change, command: Contribute) -> None:
@@ -27,7 +29,7 @@ def contribute(change: Change, command: Contribute) -> None:
 
 
 def _contribute(change: Change, number: int, entropy: str) -> None:
-    if entropy and entropy != change.table.at(number).entropy:
+    if entropy and entropy != change.table.at(number).entropy and not change.table.setup.given:
         change.add(Contributed(number, entropy))
 
 
@@ -52,6 +54,9 @@ def carry_on(change: Change) -> None:
     if change.table.public:
         _apply_terms(change)
     if change.table.closed:
+        return
+    if (given := change.table.setup.given) and change.now >= given.until:
+        seating.close(change, "finished", "时间到了，剩下的牌不再发")
         return
     if waiting_for(change.table) is None and not change.settings.maintenance:
         playing.deal(change, change.table.opener)
@@ -81,7 +86,7 @@ def _set_ready_clocks(change: Change) -> None:
         if table.public:  # its end also frees the seat of somebody who is gone
             needed = not (seat.ready and seat.online)
         else:
-            needed = seat.online and not seat.ready and not table.asleep
+            needed = table.format.hurries and seat.online and not seat.ready and not table.asleep
         if needed and not seat.ready_clock:
             change.add(ReadyClockSet(number, change.clock("ready")))
         elif seat.ready_clock and seat.ready and not needed:

@@ -15,13 +15,15 @@ from apps.tables.core.change import Change
 from apps.tables.core.commands import Act, Command, Contribute, MachineMove, Presence
 from apps.tables.core.decide import decide
 from apps.tables.core.frames import Frames
-from apps.tables.core.playing import machine_turn
+from apps.tables.core.playing import awaits_reply, machine_turn
 from apps.tables.core.seating import is_barred
 from apps.tables.core.state import Departure, Play, Table
 from apps.tables.live import link as links
 from apps.tables.live import stopping
 from apps.tables.live.host import Host
 from apps.tables.live.link import Link
+from apps.tables.live.replying import reply
+from apps.tables.replies import Bots
 from apps.tables.world import now_ms
 
 Answer: TypeAlias = Callable[[BaseException | None], None]  # why a move failed, or None once it is stored
@@ -259,13 +261,17 @@ class LiveTable:
             self._turn_taken = None
         elif self._turn_taken != (turn := (play.id, len(play.hand.moves))):
             self._turn_taken = turn
-            self._hub.start(self._move_machine(play, table.at(seat).person.bot))
+            self._hub.start(self._move_machine(table, play, table.at(seat).person.bot))
 
-    async def _move_machine(self, play: Play, level: str | None) -> None:
+    async def _move_machine(self, table: Table, play: Play, level: str | None) -> None:
         due = time.monotonic() + self._hub.settings.bot_delay_ms / 1000
-        action = await self._hub.thinker.action(play.hand, level) if level else play.hand.auto()
-        await asyncio.sleep(due - time.monotonic())
-        await self.submit(MachineMove(play.id, len(play.hand.moves), action))
+        if awaits_reply(table):
+            action = await reply(self._hub, Bots.at(table), play.hand)
+        else:
+            action = await self._hub.thinker.action(play.hand, level) if level else play.hand.auto()
+        if action:
+            await asyncio.sleep(due - time.monotonic())
+            await self.submit(MachineMove(play.id, len(play.hand.moves), action))
 
 
 def _audience_frame(rows: Iterable[watching.Row]) -> bytes:
