@@ -55,7 +55,7 @@ def test_a_guest_who_wants_another_match_waits_for_the_owner_and_pays_nothing(si
     code = owner.open_room("sandayi", hands=4)
     guest.join(code)
     cards, page = guest.me()["cards"], open_table(phone, guest, code)
-    owner.sit(code).send("propose", motion="dissolve")
+    owner.connect(code).send("propose", motion="dissolve")
     button(page, "同意").tap()
     expect(page.get_by_role("button", name=re.compile("我来请客 ?4 张房卡"))).to_be_visible()
     button(page, "再来一场").tap()
