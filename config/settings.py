@@ -193,8 +193,9 @@ SPECTACULAR_SETTINGS = {
 }
 
 UNFOLD = {
-    "SITE_TITLE": "牌桌运营后台",
-    "SITE_HEADER": "牌桌运营后台",
+    "SITE_TITLE": "apps.console.look.title",
+    "SITE_HEADER": "apps.console.look.title",
+    "SITE_ICON": "apps.console.look.icon",
     "SITE_SYMBOL": "playing_cards",
     "SITE_FAVICONS": "apps.console.look.favicons",
     "COLORS": {"primary": "apps.console.look.felt_greens"},

@@ -1,16 +1,17 @@
 """Each app lists its own `pages` and its `api` routes, which are served under /api/v1/."""
 
 from django.contrib import admin
-from django.urls import include, path
+from django.urls import include, path, re_path
 from drf_spectacular.views import SpectacularJSONAPIView
 
 from apps.accounts import urls as accounts
 from apps.clubs import urls as clubs
-from apps.common import assets, errors, install
+from apps.common import assets, errors
 from apps.console import urls as console
 from apps.history import urls as history
 from apps.lobby import urls as lobby
 from apps.payments import urls as payments
+from apps.policy import branding
 from apps.reports import urls as reports
 from apps.tables import urls as tables
 from apps.wallet import urls as wallet
@@ -37,8 +38,9 @@ urlpatterns = [
     *console.pages,
     path("api/v1/", include(api)),
     path("admin/", admin.site.urls),
-    path("manifest.webmanifest", install.manifest),
-    path("favicon.ico", install.favicon),
+    path("manifest.webmanifest", branding.manifest),
+    path("favicon.ico", branding.favicon),
+    re_path(r"^pictures/(?P<digest>[0-9a-f]{16})-(?P<side>[0-9]{3})\.png$", branding.picture),
     path("static/<str:version>/<path:name>", assets.serve),
 ]
 

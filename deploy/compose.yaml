@@ -75,6 +75,17 @@ services:
     <<: *celery
     command: paizhuo worker --beat --queue clocks
 
+  # Apart from the workers, so that it needs nothing but the database.
+  backup:
+    <<: *paizhuo
+    command: paizhuo backup_daily /backups --at ${BACKUP_AT:-04:17} --keep ${BACKUPS_KEPT:-30}
+    healthcheck: {disable: true}  # the admin's home page shows the age of the last one
+    volumes:
+      - ./wechat:/wechat:ro
+      - ./backups:/backups
+    depends_on:
+      server1: {condition: service_healthy}
+
   postgres:
     <<: *service
     image: postgres:15-bookworm

@@ -7,6 +7,7 @@ import json
 import os
 import tempfile
 import zlib
+from base64 import b64encode
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import date
@@ -137,4 +138,6 @@ def _member(table: str) -> str:
 def _as_text(value: object) -> str:
     if isinstance(value, date | Decimal | UUID):
         return str(value)
+    if isinstance(value, bytes | memoryview):
+        return b64encode(value).decode()  # as a BinaryField reads it
     raise TypeError(f"A backup cannot hold a {type(value).__name__}.")

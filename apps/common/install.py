@@ -5,25 +5,25 @@ from django.shortcuts import redirect
 from django.templatetags.static import static
 from django.views.decorators.cache import cache_control
 
+DEFAULT_NAME = "牌桌"
 _FELT = "#0d3b2c"
 
 
 @cache_control(max_age=3600)
-def manifest(request: HttpRequest) -> HttpResponse:
+def manifest(
+    request: HttpRequest, name: str = DEFAULT_NAME, logo: dict[int, str] | None = None
+) -> HttpResponse:
+    """`logo` has an address for each size. Only our own icon has the margin that a mask cuts into."""
+    addresses = logo or {size: static(f"icons/icon-{size}.png") for size in (192, 512)}
     icons = [
-        {
-            "src": static(f"icons/icon-{size}.png"),
-            "sizes": f"{size}x{size}",
-            "type": "image/png",
-            "purpose": use,
-        }
-        for size in (192, 512)
-        for use in ("any", "maskable")
+        {"src": address, "sizes": f"{size}x{size}", "type": "image/png", "purpose": use}
+        for size, address in addresses.items()
+        for use in (["any"] if logo else ["any", "maskable"])
     ]
     description = {
         "id": "/",
-        "name": "牌桌",
-        "short_name": "牌桌",
+        "name": name,
+        "short_name": name,
         "description": "和亲友在线打牌",
         "lang": "zh-Hans",
         "start_url": "/",
@@ -36,5 +36,5 @@ def manifest(request: HttpRequest) -> HttpResponse:
 
 
 @cache_control(max_age=3600)
-def favicon(request: HttpRequest) -> HttpResponse:
-    return redirect(static("icons/icon-192.png"))
+def favicon(request: HttpRequest, logo: str = "") -> HttpResponse:
+    return redirect(logo or static("icons/icon-192.png"))

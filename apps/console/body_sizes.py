@@ -1,4 +1,4 @@
-"""How large a request's body may be. Only an operator who may upload a bill can send a large one."""
+"""How large a request's body may be. Only an operator who may upload a file can send a large one."""
 
 from typing import Any
 
@@ -9,22 +9,29 @@ from apps.accounts.identity import identify
 from apps.accounts.models import Player
 from apps.common.api import MAX_BODY_BYTES
 from apps.payments.bills.reading import LARGEST_BILL
+from apps.policy.pictures import LARGEST_UPLOAD
 
 LARGEST_ADMIN_FORM = 1 << 20
 BILL_UPLOAD = "/admin/payments/reconciliation/add/"
+# For each page that takes files: who may send them, and how large they are in all.
+_UPLOADS = {
+    BILL_UPLOAD: ("payments.add_reconciliation", LARGEST_BILL),
+    "/admin/policy/policy/1/change/": ("policy.change_policy", 2 * LARGEST_UPLOAD),
+}
 
 
 async def largest_body(scope: Any) -> int:
     if not scope["path"].startswith("/admin/"):
         return MAX_BODY_BYTES
-    if scope["path"] == BILL_UPLOAD and await database_sync_to_async(_may_upload)(dict(scope["headers"])):
-        return LARGEST_BILL + LARGEST_ADMIN_FORM
+    permission, files = _UPLOADS.get(scope["path"], ("", 0))
+    if files and await database_sync_to_async(_may_upload)(dict(scope["headers"]), permission):
+        return files + LARGEST_ADMIN_FORM
     return LARGEST_ADMIN_FORM
 
 
-def _may_upload(headers: dict[bytes, bytes]) -> bool:
+def _may_upload(headers: dict[bytes, bytes], permission: str) -> bool:
     try:
         who = identify({"cookie": headers.get(b"cookie", b"").decode("latin-1")})
-        return bool(who and Player.objects.get(pk=who.player_id).has_perm("payments.add_reconciliation"))
+        return bool(who and Player.objects.get(pk=who.player_id).has_perm(permission))
     except (OperationalError, InterfaceError):
         return False

@@ -1,11 +1,13 @@
 """The admin's first page. `UNFOLD` in the settings names it."""
 
+from datetime import timedelta
 from typing import Any
 
 from django.conf import settings
 from django.http import HttpRequest
 
 from apps.accounts.access import player_of
+from apps.backups import freshness
 from apps.console import days
 from apps.console.charts import chart
 from apps.policy.current import policy, site_details
@@ -14,7 +16,7 @@ _PERIODS = {"7": 7, "30": 30, "90": 90}
 
 
 def context(request: HttpRequest, page: dict[str, Any]) -> dict[str, Any]:
-    page |= {"policy": policy(), "no_contact": not site_details().contact}
+    page |= {"policy": policy(), "no_contact": not site_details().contact, "backup": _backup()}
     if not (names := days.figures_for(player_of(request))):
         return page
     period = _PERIODS.get(request.GET.get("days", ""), 30)
@@ -35,3 +37,15 @@ def context(request: HttpRequest, page: dict[str, Any]) -> dict[str, Any]:
             ],
         },
     }
+
+
+def _backup() -> dict[str, Any]:
+    age = freshness.last_backup_age()
+    return {"age": "" if age is None else _ago(age), "is_recent": freshness.is_recent(age)}
+
+
+def _ago(age: timedelta) -> str:
+    minutes = max(age // timedelta(minutes=1), 0)
+    if minutes < 60:
+        return f"{minutes} 分钟前" if minutes else "刚刚"
+    return f"{minutes // 60} 小时前" if age.days < 2 else f"{age.days} 天前"

@@ -3,6 +3,17 @@
 from django.http import HttpRequest
 from django.templatetags.static import static
 
+from apps.policy import branding
+from apps.policy.current import policy
+
+
+def title(request: HttpRequest) -> str:
+    return f"{policy().site_name}运营后台"
+
+
+def icon(request: HttpRequest) -> str:
+    return branding.logo()
+
 
 def felt_greens(request: HttpRequest) -> dict[str, str]:
     return {
@@ -21,4 +32,6 @@ def felt_greens(request: HttpRequest) -> dict[str, str]:
 
 
 def favicons(request: HttpRequest) -> list[dict[str, str]]:
+    if logo := branding.logo():
+        return [{"rel": "icon", "type": "image/png", "href": logo}]
     return [{"rel": "icon", "type": "image/svg+xml", "href": static("icons/icon.svg")}]

@@ -18,6 +18,7 @@ from apps.common.refusal import Refusal
 from apps.payments.gateways.base import Charge, Gateway
 from apps.payments.gateways.current import gateway
 from apps.payments.models import Method, Order, Product, Status
+from apps.policy.current import policy
 
 logger = logging.getLogger(__name__)
 
@@ -49,8 +50,10 @@ def place(player: Player, product_id: int, method: str, client_ip: str, openid: 
     order = _store(player, product, method)
     log_status(order, Status.PENDING)
     payer = openid if method == Method.JSAPI else ""
+    site = policy().site_name
+    description = f"{site}房卡{order.cards}张"
     charge = Charge(
-        order.number, method, f"牌桌房卡{order.cards}张", order.price_fen, order.expires_at, client_ip, payer
+        order.number, method, description, order.price_fen, order.expires_at, client_ip, payer, site
     )
     try:
         order.handle = current.create(charge)

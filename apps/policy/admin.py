@@ -5,13 +5,17 @@ from django.db.models import Model
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils import timezone
+from django.utils.html import format_html
 
 from apps.common.admin import AuditedAdmin, GuardedForm
+from apps.policy import branding
 from apps.policy.models import Announcement, Policy, SiteDetails, Terms
+from apps.policy.picture_form import UPLOADS, PicturesForm
 from apps.policy.terms import current_terms
 
 # A title, a hint, and how the names of its settings begin.
 _GROUPS = [
+    ("名称与图片", "图片可以是 PNG、JPG、WebP 或 GIF，最大 5 MB。", ("site_", *UPLOADS)),
     ("房费", "好友房的价格 = 座位数 × 局数 ÷ 4 × 这个数。", ("room_",)),
     ("商城", "卖什么、卖多少钱，在“房卡套餐”里设置。", ("shop_",)),
     ("新玩家", "只影响以后注册的玩家。", ("welcome_", "signups_")),
@@ -24,11 +28,10 @@ _GROUPS = [
     ("机器人", "哪些场补机器人，在“公共场”里逐个设置。", ("bot_",)),
 ]
 MAINTENANCE_FIELDS = ["maintenance", "max_open_rooms"]  # the console has a page for these
-BRANDING_FIELDS = ["site_name", "logo", "share_picture"]  # and for these
 
 
 class PolicyForm(GuardedForm):
-    pass
+    """For a page that shows some of the settings, and no picture."""
 
 
 class TermsForm(GuardedForm):
@@ -60,17 +63,31 @@ class OneRowAdmin(AuditedAdmin):
 
 @admin.register(Policy)
 class PolicyAdmin(OneRowAdmin):
-    form = PolicyForm
+    form = PicturesForm
 
     def get_fieldsets(self, request: HttpRequest, obj: Policy | None = None) -> list[Any]:
-        elsewhere = ("id", *MAINTENANCE_FIELDS, *BRANDING_FIELDS)
-        left = [field.name for field in Policy._meta.fields if field.name not in elsewhere]
+        may_upload = self.has_change_permission(request)
+        shown_as = UPLOADS if may_upload else {setting: f"{setting}_shown" for setting in UPLOADS}
+        settings = [shown_as.get(field.name, field.name) for field in Policy._meta.fields]
+        left = [name for name in settings if name not in ("id", *MAINTENANCE_FIELDS)]
         fieldsets = []
         for title, hint, beginnings in [*_GROUPS, ("其他", "", ("",))]:
             if names := [name for name in left if name.startswith(beginnings)]:
                 fieldsets.append((title, {"fields": names, "description": hint}))
                 left = [name for name in left if name not in names]
         return fieldsets
+
+    @admin.display(description="标志")
+    def logo_shown(self, row: Policy) -> str:
+        return _thumbnail(branding.logo())
+
+    @admin.display(description="分享图")
+    def share_picture_shown(self, row: Policy) -> str:
+        return _thumbnail(branding.share_picture())
+
+
+def _thumbnail(address: str) -> str:
+    return format_html('<img src="{}" width="64" height="64" alt="">', address) if address else "自带的"
 
 
 @admin.register(SiteDetails)

@@ -5,7 +5,7 @@ import time
 from django.db.models.signals import post_save
 from django.dispatch import receiver
 
-from apps.policy.models import Branding, Maintenance, Policy, SiteDetails
+from apps.policy.models import Maintenance, Policy, SiteDetails
 
 _KEEP_SECONDS = 0.5  # the event loop keeps its own copy for as long again
 _cached: tuple[float, Policy] | None = None
@@ -23,7 +23,6 @@ def site_details() -> SiteDetails:
     return SiteDetails.objects.first() or SiteDetails(id=1)
 
 
-@receiver(post_save, sender=Branding)
 @receiver(post_save, sender=Maintenance)
 @receiver(post_save, sender=Policy)
 def forget(**_: object) -> None:

@@ -4,6 +4,8 @@ from django.core.validators import MaxValueValidator, MinValueValidator, RegexVa
 from django.db import models
 from django.utils import timezone
 
+from apps.common.install import DEFAULT_NAME
+
 # It goes to WeChat Pay, in XML too, which takes no character beyond U+FFFF.
 _SITE_NAME = RegexValidator(
     r"^(?:(?![\U00010000-\U0010ffff])[\w ·・.&+!！()（）-])+\Z",
@@ -24,7 +26,7 @@ class Policy(models.Model):
     site_name = models.CharField(
         "网站名称",
         max_length=12,
-        default="牌桌",
+        default=DEFAULT_NAME,
         validators=[_SITE_NAME],
         help_text="最多 12 个字。用在网页标题、战绩图、桌面图标和微信支付的商品名称里。",
     )
@@ -120,18 +122,6 @@ class Maintenance(Policy):
 
     def __str__(self) -> str:
         return "维护与容量"
-
-
-class Branding(Policy):
-    """The site's name and pictures, on a page of their own."""
-
-    class Meta:
-        proxy = True
-        verbose_name = verbose_name_plural = "名称与图片"
-        default_permissions = ["view", "change"]
-
-    def __str__(self) -> str:
-        return "名称与图片"
 
 
 class Picture(models.Model):

@@ -15,7 +15,7 @@ _SOON_OVER = Q(room__hands__isnull=False)  # a match, not a table that deals on
 
 def require_place_for(room: Room) -> None:
     if policy().maintenance:
-        raise Refusal("maintenance", "牌桌正在维护，暂时不能开新房间，请稍后再来")
+        raise Refusal("maintenance", "网站正在维护，暂时不能开新房间，请稍后再来")
     if not _has_place_for(room):
         raise Refusal("server_full", "现在人太多，暂时开不了新房间，请过几分钟再试", 429)
 

@@ -3,6 +3,7 @@
 # Anybody, signed in or not. Some take a secret in the address, or WeChat's signature.
 OPEN = """
     / /welcome /login /join /rules /rules/<game_id> /r/<code> /r/<code>/qr.png /replays/<token>
+    /pictures/<digest>-<side>.png
     /support /agreement /privacy
     /restore/<token> /wechat/sign-in /wechat/payer /wechat/callback /MP_verify_<token>.txt
     /wechat-simulator/<path> /healthz /readyz /manifest.webmanifest /favicon.ico /static/<version>/<name>

@@ -7,6 +7,8 @@ from enum import Enum, auto
 from typing import Protocol
 from zoneinfo import ZoneInfo
 
+from apps.common.install import DEFAULT_NAME
+
 BEIJING = ZoneInfo("Asia/Shanghai")
 
 
@@ -41,6 +43,7 @@ class Charge:
     expires_at: datetime
     client_ip: str
     openid: str = ""
+    site_name: str = DEFAULT_NAME
 
 
 @dataclass(frozen=True)

@@ -38,7 +38,7 @@ class V2Gateway:
 
     def create(self, charge: Charge) -> str:
         site = self._wechat.addresses.site
-        scene = {"h5_info": {"type": "Wap", "wap_url": site, "wap_name": "牌桌"}}
+        scene = {"h5_info": {"type": "Wap", "wap_url": site, "wap_name": charge.site_name}}
         with calling_out():
             reply = self._client().order.create(
                 _TRADE_TYPES[charge.method],

@@ -10,19 +10,6 @@ class Migration(migrations.Migration):
     ]
 
     operations = [
-        migrations.CreateModel(
-            name="Branding",
-            fields=[],
-            options={
-                "verbose_name": "名称与图片",
-                "verbose_name_plural": "名称与图片",
-                "proxy": True,
-                "default_permissions": ["view", "change"],
-                "indexes": [],
-                "constraints": [],
-            },
-            bases=("policy.policy",),
-        ),
         migrations.AddField(
             model_name="policy",
             name="logo",

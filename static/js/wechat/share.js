@@ -23,7 +23,9 @@ export async function offerShare({ title, text, link }) {
     return false;
   }
   const icon = document.querySelector("link[rel=apple-touch-icon]");
-  const card = { title, link: new URL(link, PAGE).href, imgUrl: icon instanceof HTMLLinkElement ? icon.href : "" };
+  const picture = document.querySelector('meta[property="og:image"]');
+  const imgUrl = picture instanceof HTMLMetaElement ? picture.content : icon instanceof HTMLLinkElement ? icon.href : "";
+  const card = { title, link: new URL(link, PAGE).href, imgUrl };
   wx.updateAppMessageShareData({ ...card, desc: text });
   wx.updateTimelineShareData(card);
   return true;

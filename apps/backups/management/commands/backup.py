@@ -7,6 +7,7 @@ from django.db import connection
 from django.utils import timezone
 
 from apps.backups.management.base import DatabaseCommand
+from apps.backups.models import Backup
 from apps.backups.saving import save
 from apps.common.database import snapshot
 
@@ -22,6 +23,9 @@ class Command(DatabaseCommand):
             path /= f"paizhuo-{timezone.localtime():%Y%m%d-%H%M%S}.zip"
         if path.exists():
             raise CommandError(f"{path} exists already. Choose another name.")
+        made_at = timezone.now()
         with snapshot():
             manifest = save(connection.alias, settings.SECRET_KEY, path)
+        if Backup._meta.db_table in connection.introspection.table_names():  # not before an upgrade from 0.1
+            Backup.objects.create(made_at=made_at, name=path.name, size=path.stat().st_size)
         self.stdout.write(f"Saved {manifest.rows} rows to {path}.")

@@ -1,10 +1,10 @@
 /** The standings, drawn for the group chat. */
 
 import { signsOf } from "../../common/avatar.js";
-import { SITE_NAME } from "../../common/site.js";
+import { SITE_LOGO, SITE_NAME } from "../../common/site.js";
 import { signed } from "../seating.js";
 
-const [WIDTH, MARGIN, HEAD, ROW, FOOT] = [750, 40, 210, 104, 110];
+const [WIDTH, MARGIN, HEAD, ROW, FOOT, LOGO] = [750, 40, 210, 104, 110, 96];
 
 /**
  * @param {string} gameName
@@ -35,6 +35,7 @@ export function standingsPicture(gameName, room, lines) {
   }
 
   box(felt, 0, 0, WIDTH, canvas.height);
+  if (SITE_LOGO && SITE_LOGO.complete && SITE_LOGO.naturalWidth) pen.drawImage(SITE_LOGO, MARGIN, MARGIN, LOGO, LOGO);
   write(gameName, WIDTH / 2, 85, `700 68px ${serif}`, gold, "center");
   const where = room.kind === "practice" ? "练习" : `房号 ${room.code}`;
   write(`${where} · 打了 ${room.played} 局`, WIDTH / 2, 160, `30px ${sans}`, "#fff", "center");
@@ -49,6 +50,6 @@ export function standingsPicture(gameName, room, lines) {
     write(winner && record ? `大赢家 · ${record}` : record, 140, middle + 26, `24px ${sans}`, "#574f40");
     write(signed(total), WIDTH - 70, middle, `700 50px ${sans}`, total > 0 ? red : total < 0 ? green : ink, "right");
   });
-  write(`${SITE_NAME} · ${location.host}`, WIDTH / 2, canvas.height - FOOT / 2, `26px ${sans}`, "#cfe3d8", "center");
+  write(`${SITE_NAME} · ${location.host}`, WIDTH / 2, canvas.height - FOOT / 2, `26px ${sans}`, "#cfe3d8", "center", WIDTH - MARGIN);
   return canvas.toDataURL("image/png");
 }
