@@ -28,7 +28,9 @@ def main():
     parser.add_argument("--only", nargs="+", choices=[*GAMES, "sheets"], default=[*GAMES, "sheets"])
     parser.add_argument("--awkward", action="store_true", help="long nicknames and the large-print deck")
     parser.add_argument("--scenes", nargs="+", help="only these, such as: follow result")
+    parser.add_argument("--sizes", nargs="+", help="in place of the usual four, such as: 568x320")
     arguments = parser.parse_args()
+    sizes = [tuple(map(int, size.split("x"))) for size in arguments.sizes or []] or SIZES
 
     with Site() as site, chromium() as browser:
         phones = Phones(browser, lambda: site)
@@ -43,7 +45,7 @@ def main():
                 if arguments.scenes and scene not in arguments.scenes:
                     continue
                 page.evaluate("document.activeElement.blur()")
-                for width, height in SIZES:
+                for width, height in sizes:
                     resize(page, width, height)
                     name = f"{tour}-{scene}-{width}x{height}"
                     page.screenshot(path=arguments.folder / f"{name}.png")

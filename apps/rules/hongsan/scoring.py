@@ -85,7 +85,7 @@ def played_out(deal: Deal, declarations: Sequence[Move], out: Sequence[int]) -> 
         headline=f"{side}胜",
         summary=f"{side}拿下头游并先走完 · 捉住 {len(caught)} 家",
         arithmetic=(
-            " + ".join(f"{label} {count} 分" for label, count in parts.items() if count)
+            " + ".join(f"{label}（{count} 分）" for label, count in parts.items() if count)
             + f" = 每份 {unit} 分",
             _who_pays(deal, unit, red_wins),
         ),

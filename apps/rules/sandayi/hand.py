@@ -144,6 +144,7 @@ class SandayiHand(Hand):
             calls[seat] = action.value
         kitty_shown = declarer is not None and self.bid < int(self.deal.options["kitty_hidden_from"])
         last = self.last_trick
+        trick = _plays(self.turn - len(self.trick), self.trick) if self.turn is not None else []
         return {
             "calls": calls,
             "bid": self.bid,
@@ -152,7 +153,8 @@ class SandayiHand(Hand):
             "declarer": declarer,
             "kitty": self.deal.kitty if kitty_shown else None,
             "trump": self.trump,
-            "trick": _plays(self.turn - len(self.trick), self.trick) if self.turn is not None else [],
+            "trick": trick,
+            "winning": trick[winning_place(self.trick, self.trump)]["seat"] if trick else None,
             "last_trick": last and {"plays": _plays(last.leader, last.cards), "winner": last.winner},
             "taken": self.taken,
             "points": points_in(self.taken),

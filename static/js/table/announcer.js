@@ -12,7 +12,7 @@ import { play, speak } from "./sound.js";
 const MOVE_MS = 160;
 const DEAL_MS = 700;
 const LAST_POSITION_MS = 2000;
-const BANNER_MS = 1500;
+const BANNER_MS = 900;
 const BUBBLE_MS = 3000;
 const LINES_KEPT = 24; // more than can happen between two turns of mine
 

@@ -6,10 +6,16 @@ import { cardName } from "../cards/names.js";
 import { el } from "../common/dom.js";
 import { redraw } from "./redraw.js";
 
-// In card widths: the strip that keeps a card's index readable, and how far a second row lies below the first.
-const NORMAL = { strip: 0.37, drop: 1.11 };
-const LARGE = { strip: 0.52, drop: 1.2 };
+// The index's scale, and in card widths how far a second row lies below the first: even raised, it hides no index.
+const NORMAL = { index: 1, drop: 1.28 };
+const LARGE = { index: 1.42, drop: 1.37 };
+// In card widths: the strip that an index of scale 1 needs, and the most that a card is given.
+const INDEX_STRIP = 0.37;
 const WIDEST_STRIP = 0.7;
+// An index shrinks to fit its strip. Below this share of its size, an upright screen takes two rows instead.
+const SMALLEST_INDEX = 0.92;
+const MOST_TILT_DEGREES = 4;
+const RISE_PER_DEGREE = 0.012;
 
 /** @param {boolean} interactive whether the cards are buttons */
 export function createFan(interactive) {
@@ -35,17 +41,25 @@ export function createFan(interactive) {
     const room = element.clientWidth;
     const print = largePrint.on ? LARGE : NORMAL;
     const stripOf = (/** @type {number} */ count) => Math.min(width * WIDEST_STRIP, (room - width) / (count - 1 || 1));
-    const crowded = (/** @type {number} */ count) => stripOf(count) < width * print.strip;
+    const indexFitting = (/** @type {number} */ count) => stripOf(count) / width / INDEX_STRIP;
+    const crowded = (/** @type {number} */ count) => indexFitting(count) < print.index * SMALLEST_INDEX;
+    const upright = Boolean(element.closest(".is-tall"));
     // Room for a second row is kept for the whole phase, so that the buttons above stay where they are.
-    const drop = crowded(most) && element.closest(".is-tall") ? width * print.drop : 0;
+    const drop = crowded(most) && upright ? width * print.drop : 0;
     const upper = drop && crowded(all.length) ? Math.ceil(all.length / 2) : 0;
+    const fitting = indexFitting(upper || all.length);
     element.style.setProperty("--drop", `${drop}px`);
-    element.classList.toggle("is-crowded", !upper && crowded(all.length));
+    element.style.setProperty("--index", String(Math.min(print.index, fitting)));
     [all.slice(0, upper), all.slice(upper)].forEach((row, level) => {
       const strip = stripOf(row.length);
       const left = (room - width - strip * (row.length - 1)) / 2;
+      // A hand fans out as far as it has room to.
+      const slack = Math.min(1, (fitting - print.index) * 3, 0.5 + (left / width) * 4);
+      const tilt = upper || !upright || slack < 0 ? 0 : Math.min(row.length - 1, MOST_TILT_DEGREES) * slack;
       row.forEach((slot, place) => {
-        slot.style.transform = `translate(${Math.round(left + strip * place)}px, ${level ? 0 : -drop}px)`;
+        const side = (2 * place) / (row.length - 1 || 1) - 1;
+        const y = (level ? 0 : -drop) - (1.8 - side * side) * tilt * width * RISE_PER_DEGREE;
+        slot.style.transform = `translate(${Math.round(left + strip * place)}px, ${Math.round(y)}px) rotate(${side * tilt}deg)`;
       });
     });
   }

@@ -6,6 +6,7 @@ const LONG_SIDE = 35.5;
 const SMALLEST_EM = 13;
 const LARGEST_EM = 28;
 const SPARE_FOR_ROOMY = 5;
+const MOST_SPARE = 7;
 
 /**
  * Sets a stage's scale and its layout from the room that it has.
@@ -19,6 +20,8 @@ export function fit(root) {
   const em = Math.max(SMALLEST_EM, Math.min(LARGEST_EM, width / across, height / down));
   // A large-font setting multiplies every font size, and with it the em. The table already fills the screen.
   root.style.setProperty("--em", `${em / textZoom()}px`);
+  root.style.setProperty("--down", String(height / em));
+  root.style.setProperty("--spare", String(Math.max(0, Math.min(1, (height / em - down) / MOST_SPARE))));
   root.classList.toggle("is-wide", wide);
   root.classList.toggle("is-tall", !wide);
   root.classList.toggle("is-roomy", height / em >= down + SPARE_FOR_ROOMY);

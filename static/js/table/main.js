@@ -10,6 +10,7 @@ import * as requests from "./requests.js";
 import { createScene } from "./scene.js";
 import { inHand, playerAt } from "./seating.js";
 import { createSheets } from "./sheets/index.js";
+import { orient } from "./sideways.js";
 import { play } from "./sound.js";
 import { createStage } from "./stage.js";
 
@@ -21,6 +22,8 @@ const SWEEP_MS = 300;
 export function start(game) {
   /** @type {import("./types.js").TableData} */
   const data = pageData("table-data");
+  orient();
+  window.addEventListener("resize", orient);
   const stage = createStage(find("#table"), game, { interactive: true });
   const witness = createWitness(data.code);
   /** @type {State} the newest from the server */

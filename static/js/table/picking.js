@@ -1,6 +1,7 @@
 /** Choosing cards from my hand: tap, swipe across, double-tap, drag up, or the keyboard. */
 
 import { shake } from "./motion.js";
+import { onPage } from "./sideways.js";
 
 const DOUBLE_TAP_MS = 320;
 const DRAG_UP_CARD_WIDTHS = 0.8;
@@ -22,7 +23,7 @@ export function createPicking(fan, picker) {
   let selected = [];
   /** @type {string[] | null} null while nothing is dimmed */
   let playable = null;
-  /** @type {{ card: string, y: number, before: string[], swiped: boolean } | null} */
+  /** @type {{ card: string, x: number, y: number, before: string[], swiped: boolean } | null} */
   let touch = null;
   let lastTap = { card: "", at: -Infinity };
   let releasedAt = -Infinity;
@@ -30,7 +31,7 @@ export function createPicking(fan, picker) {
 
   const cards = () => Array.from(fan.slots().keys());
   const isDimmed = (/** @type {string} */ card) => playable !== null && !playable.includes(card);
-  const liftOf = (/** @type {PointerEvent} */ event) => (touch ? touch.y - event.clientY : 0);
+  const liftOf = (/** @type {PointerEvent} */ event) => (touch ? -onPage(event.clientX - touch.x, event.clientY - touch.y).y : 0);
   const isDrag = (/** @type {PointerEvent} */ event) =>
     liftOf(event) > /** @type {HTMLElement} */ (fan.element.children[0]).offsetWidth * DRAG_UP_CARD_WIDTHS;
 
@@ -88,7 +89,7 @@ export function createPicking(fan, picker) {
 
   fan.element.addEventListener("pointerdown", (event) => {
     const card = cardAt(event.target);
-    if (card && event.isPrimary && !event.button) touch = { card, y: event.clientY, before: selected, swiped: false };
+    if (card && event.isPrimary && !event.button) touch = { card, x: event.clientX, y: event.clientY, before: selected, swiped: false };
   });
 
   document.addEventListener("pointermove", (event) => {

@@ -1,6 +1,7 @@
 /** Draws the live table: the stage, and around it all that a replay does without. */
 
 import { el, find } from "../common/dom.js";
+import { createWakeLock } from "./awake.js";
 import { createBar } from "./bar.js";
 import { createButtons } from "./buttons.js";
 import { countdown, createClock, minutes } from "./countdown.js";
@@ -13,11 +14,22 @@ import { createTurn } from "./turn.js";
 
 /** @typedef {import("./types.js").State} State */
 
+/**
+ * A face shows the last hand's score until its player is ready for the next.
+ * @param {State} state
+ */
+const scoresShown = (state) =>
+  state.seats.map((_, seat) => {
+    const player = playerAt(state, seat);
+    return state.result && player && !player.ready && player.nickname === state.result.names[seat] ? state.result.scores[seat] : 0;
+  });
+
 /** @param {import("./types.js").Table} table */
 export function createScene(table) {
   const { game, stage, data } = table;
   const clock = createClock(() => table.state().legal.length && play("tick"));
   const turn = createTurn(table, clock.element);
+  const keepAwake = createWakeLock();
   const drawBar = createBar(table);
   const [showControls, showPeeks, showTools] = ["#controls", "#peeks", "#tools"].map((row) => createButtons(find(row)));
   /** @type {HTMLElement[]} */
@@ -32,7 +44,8 @@ export function createScene(table) {
     if (!player.online) return ["离线"];
     if (seat === state.seat && state.coins !== null) return [`金币 ${state.coins}`];
     if (state.room.kind === "public" && !player.bot) return [levelAt(data.levels, player.points).name];
-    return [!inHand(state) && !state.room.played && seat === state.room.host ? "房主" : signed(player.total)];
+    if (!inHand(state) && !state.room.played && seat === state.room.host) return ["房主"];
+    return [el("span", { class: player.total < 0 && "loss" }, signed(player.total))];
   }
 
   /** @type {(state: State, swept: boolean) => (import("./types.js").Spot | null)[]} */
@@ -82,13 +95,15 @@ export function createScene(table) {
    */
   return function draw(state, { held, connected, swept }) {
     const focus = document.activeElement;
-    stage.show(state, { spots: spots(state, swept), status: (seat) => status(state, seat) });
+    stage.show(state, { spots: spots(state, swept), status: (seat) => status(state, seat), scores: scoresShown(state) });
+    keepAwake(inHand(state));
     drawSeatButtons(state);
     drawBar(connected);
     drawLounge(table);
 
     const { layout, prompt, controls } = turn.draw(state, held) || loungeOffer(table);
     redraw(find("#prompt"), prompt);
+    find("#prompt").classList.toggle("is-alone", !controls.length);
     showControls(layout, controls);
     showPeeks(inHand(state) ? "hand" : "lounge", peeks(state));
     showTools("tools", tools(state));

@@ -8,6 +8,7 @@ import { redraw } from "./redraw.js";
 import { calledName } from "./seating.js";
 
 /** @typedef {import("./types.js").Child} Child */
+/** @typedef {import("../common/avatar.js").Mood} Mood */
 
 export function createSeat() {
   const marks = el("div", { class: "seat-marks" });
@@ -17,7 +18,7 @@ export function createSeat() {
   const status = el("span", { class: "seat-status" });
   const spot = el("div", { class: "spot" });
   const open = el("div", { class: "seat-open" });
-  const who = el("div", { class: "seat-who" }, face, name, status);
+  const who = el("div", { class: "seat-who" }, face, el("div", { class: "seat-plate" }, name, status));
   const element = el("div", { class: "seat", role: "group" }, who, marks, spot, open);
   let lying = "";
 
@@ -28,16 +29,15 @@ export function createSeat() {
 
     /**
      * @param {import("./types.js").Seat} sitter
-     * @param {{ marks: import("./types.js").Mark[], status: Child | Child[], turn: boolean, open?: string[] }} look
+     * @param {{ marks: import("./types.js").Mark[], status: Child | Child[], turn: boolean, mood: Mood, open?: string[] }} look
      */
     show(sitter, look) {
       const player = sitter && "nickname" in sitter ? sitter : null;
       const nickname = player ? player.nickname : sitter && "held_for" in sitter ? sitter.held_for : "空位";
-      const badge = player && (player.bot ? "机器人" : player.auto && "托管");
       redraw(
         picture,
-        player ? faceOf(player) : el("span", { class: "avatar is-vacant" }),
-        badge && el("span", { class: "seat-badge" }, badge),
+        player ? faceOf(player, look.mood) : el("span", { class: "avatar is-vacant" }),
+        player && !player.bot && player.auto && el("span", { class: "seat-badge" }, "托管"),
       );
       redraw(name, player ? calledName(player) : nickname);
       redraw(status, look.status);

@@ -27,7 +27,7 @@ export function nameAt(position, seat) {
 }
 
 /**
- * At the table a bot wears a badge, so its name can do without the word.
+ * At the table a bot has a robot's face, so its name can do without the word.
  * @param {import("./types.js").Person} person
  */
 export const calledName = ({ nickname, bot }) => (bot && nickname.replace(/^机器人/, "")) || nickname;

@@ -5,6 +5,7 @@
 
 import { cardRow } from "../cards/card.js";
 import { el, fill } from "../common/dom.js";
+import { moodAt } from "./face.js";
 import { createFan } from "./fan.js";
 import { fit } from "./fit.js";
 import { deal } from "./motion.js";
@@ -20,6 +21,7 @@ import { playerAt, signed } from "./seating.js";
  * @property {string[][] | null} [openHands] every seat's cards, drawn face up
  * @property {(import("./types.js").Spot | null)[]} [spots] in place of the game's
  * @property {(seat: number) => Child | Child[]} [status] the line under a name, in place of the running score
+ * @property {number[]} [scores] of the hand just played, which the faces show
  */
 
 /**
@@ -32,6 +34,13 @@ const PLACES = {
   6: ["me", "right lower", "right upper", "top", "left upper", "left lower"],
 };
 
+/** @param {import("./types.js").Track | null} track */
+function steps(track) {
+  if (!track) return null;
+  const each = Array.from({ length: track.steps }, (_, step) => el("i", { class: step < track.reached && "is-reached" }));
+  return el("span", { class: track.reached < track.steps ? "track-steps" : "track-steps is-complete" }, each);
+}
+
 /**
  * @param {HTMLElement} root
  * @param {import("./types.js").GameModule} game
@@ -40,7 +49,8 @@ const PLACES = {
 export function createStage(root, game, { interactive = false } = {}) {
   const facts = el("div", { class: "facts" });
   const centre = el("div", { class: "felt-centre" });
-  const felt = el("div", { class: "felt", "data-title": game.title });
+  const felt = el("div", { class: "felt" });
+  const props = el("div", { class: "props" });
   const fan = createFan(interactive);
   /** @type {ReturnType<typeof createSeat>[]} from mine on */
   let around = [];
@@ -64,7 +74,7 @@ export function createStage(root, game, { interactive = false } = {}) {
     });
     const [me, ...others] = around;
     me.spot.classList.add("my-spot");
-    fill(felt, others.map((seat) => seat.element), me.spot, centre);
+    fill(felt, props, others.map((seat) => seat.element), me.spot, centre);
     fan.element.after(me.element);
     root.dataset.seats = String(count);
   }
@@ -73,14 +83,16 @@ export function createStage(root, game, { interactive = false } = {}) {
    * @param {Position} position
    * @param {Extras} [extras]
    */
-  function show(position, { openHands, spots, status } = {}) {
+  function show(position, { openHands, spots, status, scores } = {}) {
     if (!around.length) setSeats(position.seats.length);
     bottom = position.seat;
     const playing = Boolean(position.board);
     const laid = spots || (playing ? game.spots(position) : []);
     const sameDeal = shown !== null && shown.hand_id === position.hand_id;
 
-    redraw(facts, playing && game.facts(position).map((fact) => el("span", { class: "fact" }, fact)));
+    const said = playing ? game.facts(position).map((fact) => el("span", { class: "fact" }, fact)) : [];
+    redraw(facts, said, playing && steps(game.track(position)));
+    redraw(props, playing && game.props(position));
     const exhibit = playing && game.centre(position);
     redraw(centre, exhibit && [el("span", {}, exhibit.label), cardRow(exhibit.cards || [])]);
     position.seats.forEach((sitter, seat) => {
@@ -89,6 +101,7 @@ export function createStage(root, game, { interactive = false } = {}) {
       seatAt(seat).show(sitter, {
         marks: playing ? game.marks(position, seat) : [],
         status: status ? status(seat) : player && typeof player.total === "number" && signed(player.total),
+        mood: playing ? game.mood(position, seat) : moodAt(scores ? scores[seat] : 0),
         turn: playing && seat === position.turn,
         open: openHands && !mine ? openHands[seat] : undefined,
       });
@@ -124,7 +137,7 @@ export function createStage(root, game, { interactive = false } = {}) {
   }
 
   root.classList.add("stage");
-  root.prepend(facts, felt, fan.element);
+  root.prepend(el("div", { class: "room" }), facts, felt, fan.element);
   window.addEventListener("resize", resize);
   resize();
   return { show, sweep, resize, seatAt, fan, felt };

@@ -117,6 +117,7 @@
  * @typedef {{ tone: "gold" | "blue", name: string }} Tag on a card in my hand, which wears the name's first sign
  * @typedef {{ label: Child | Child[], cards?: string[], word?: string, best?: boolean }} Exhibit
  * @typedef {{ label: string, rows: Exhibit[] }} Peek something to look at again; no rows while there is nothing
+ * @typedef {{ steps: number, reached: number }} Track towards a target
  * @typedef {{ text: string, answers: Button[] }} Question
  */
 
@@ -153,6 +154,9 @@
  * @typedef {object} GameModule
  * @property {string} title
  * @property {(position: Position) => Child[][]} facts always in sight
+ * @property {(position: Position) => Track | null} track drawn under the facts
+ * @property {(position: Position) => Child[]} props what stands in the corners of the cloth
+ * @property {(position: Position, seat: number) => import("../common/avatar.js").Mood} mood from what everybody has seen
  * @property {(position: Position, seat: number) => Mark[]} marks
  * @property {(position: Position) => (Spot | null)[]} spots
  * @property {(action: Action, position: Position) => Spot | null} spotOf

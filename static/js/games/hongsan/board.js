@@ -21,7 +21,24 @@ export function facts(position) {
   const { declared, standing } = position.board;
   const stake = ["底数", el("b", {}, declared)];
   if (!standing) return [stake];
-  return [stake, ["最大", el("b", {}, standing.name), `${nameAt(position, standing.seat)}出的`]];
+  return [stake, [el("bdi", {}, nameAt(position, standing.seat)), el("b", {}, standing.name)]];
+}
+
+/** @type {Game["track"]} */
+export const track = () => null;
+
+/** @type {Game["props"]} */
+export const props = () => [];
+
+/** @param {{ kind: string } | null} play */
+export const isBomb = (play) => play !== null && play.kind !== "single" && play.kind !== "pair";
+
+/** Only the board is read: a face that knew sides would give them away. @type {Game["mood"]} */
+export function mood({ board }, seat) {
+  if (board.marks[seat].place) return "glad";
+  if (!isBomb(board.standing)) return "";
+  const bombed = board.round[seat] && board.round[seat].length;
+  return seat === board.standing.seat ? "glad" : bombed ? "glum" : "";
 }
 
 /** @type {Game["marks"]} */

@@ -2,12 +2,11 @@
 
 import { suitIcon } from "../../cards/card.js";
 import { nameAt } from "../../table/seating.js";
-import { DECLARATIONS, collector, placeName } from "./board.js";
+import { DECLARATIONS, collector, isBomb, placeName } from "./board.js";
 
 /** @typedef {import("../../table/types.js").GameModule} Game */
 
 const ROUND_MS = 700;
-const EVENT_MS = 1100;
 
 /** @type {Game["moment"]} */
 export function moment(before, state) {
@@ -23,14 +22,14 @@ export function moment(before, state) {
     const call = heir === null ? "不要" : heir === last.seat ? "接风" : "让";
     return collector(state) === null ? { call } : { call, hold: ROUND_MS };
   }
-  const { kind, name: call, cards } = board.standing;
+  const { name: call, cards } = board.standing;
   const { place } = board.marks[last.seat];
-  if (kind !== "single" && kind !== "pair") return { call, banner: [call], effect: "bomb", hold: EVENT_MS };
+  if (isBomb(board.standing)) return { call, banner: [call], effect: "bomb" };
   const redThree = cards.find((/** @type {string} */ card) => card === "H3" || card === "D3");
   if (redThree && !before.board.marks[last.seat].side) {
-    return { call, banner: [suitIcon(redThree[0]), "3 现身"], effect: "reveal", hold: EVENT_MS };
+    return { call, banner: [suitIcon(redThree[0]), "3 现身"], effect: "reveal" };
   }
-  return place ? { call: `${call}，${placeName(place)}`, banner: [name + placeName(place)], hold: EVENT_MS } : { call };
+  return place ? { call: `${call}，${placeName(place)}`, banner: [name + placeName(place)] } : { call };
 }
 
 /** @type {Game["tip"]} */

@@ -54,10 +54,10 @@ function declare({ legal, room }) {
 function promptOf(state, canBeat) {
   const { standing, heir } = state.board;
   if (!standing) return ["该你先出牌"];
-  const [owner, play] = [nameAt(state, standing.seat), el("b", {}, standing.name)];
-  if (heir === state.seat) return canBeat ? [`${owner}出完了：压过`, play, "或者接风"] : [`${owner}出完了，你可以接风`];
-  if (heir !== null) return canBeat ? [`${nameAt(state, heir)}要接风：让，还是压过`, play] : ["管不上", play, "只能让风"];
-  return canBeat ? [`该你了：压过${owner}的`, play] : [`管不上${owner}的`, play];
+  const play = el("b", {}, standing.name);
+  if (heir === state.seat) return canBeat ? ["上家出完了：压过", play, "或者接风"] : ["上家出完了，你可以接风"];
+  if (heir !== null) return canBeat ? ["有人要接风：让，还是压过", play] : ["管不上", play, "只能让风"];
+  return canBeat ? ["该你了：压过", play] : ["管不上", play];
 }
 
 /**

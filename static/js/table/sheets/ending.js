@@ -3,6 +3,7 @@
 import { el } from "../../common/dom.js";
 import { openSheet } from "../../common/sheet.js";
 import { actions } from "./parts.js";
+import { crownMatch } from "./podium.js";
 import { rematchControls } from "./rematch.js";
 import { standingsList } from "./standings.js";
 
@@ -46,6 +47,7 @@ export function openEnding(table) {
     ],
   });
   sheet.element.classList.add("ending-sheet");
+  if (match && room.played) crownMatch(sheet, table);
   return sheet;
 }
 

@@ -4,6 +4,7 @@ import { ask, openSheet } from "../../common/sheet.js";
 import { sounds, tips, voice } from "../preferences.js";
 import * as requests from "../requests.js";
 import { inHand } from "../seating.js";
+import { orient, sideways } from "../sideways.js";
 import { chineseVoice } from "../sound.js";
 import { button } from "./parts.js";
 import { toggle } from "./toggle.js";
@@ -37,6 +38,12 @@ export function openMenu(table) {
     table.stage.resize();
   }
 
+  function turn() {
+    sheet.close();
+    orient();
+    table.stage.resize();
+  }
+
   const items = [
     item("玩法规则", () => table.open("rules")),
     kind !== "public" && played > 0 && item("总成绩", () => table.open("standings")),
@@ -50,6 +57,7 @@ export function openMenu(table) {
     chineseVoice() && toggle("报牌", voice),
     toggle("大字牌", largePrint, changeDeck),
     toggle("四色牌", fourColours, changeDeck),
+    (sideways.on || window.innerHeight > window.innerWidth) && toggle("横屏", sideways, turn),
     kind === "practice" && toggle("新手提示", tips, table.draw),
   ];
   const sheet = openSheet({

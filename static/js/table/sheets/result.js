@@ -1,23 +1,36 @@
 /** A hand's result, with the rules' own arithmetic. */
 
 import { cardRow } from "../../cards/card.js";
-import { el, fill } from "../../common/dom.js";
+import { el, fill, find } from "../../common/dom.js";
 import { openSheet } from "../../common/sheet.js";
+import { faceOf, moodAt } from "../face.js";
 import { networkWarning, readyControl } from "../lounge.js";
 import { redraw } from "../redraw.js";
-import { signed } from "../seating.js";
+import { playerAt, signed } from "../seating.js";
+import { crown } from "./hero.js";
 import { actions, button, score } from "./parts.js";
 
 /** @typedef {import("../types.js").Result} Result */
 
-/** @type {(result: Result, seat: number, mine: boolean) => HTMLElement} */
-function line(result, seat, mine) {
+/**
+ * Whoever played that seat, with their own face if they are still there.
+ * @type {(state: import("../types.js").State, result: Result, seat: number) => import("../types.js").Person}
+ */
+function personAt(state, result, seat) {
+  const nickname = result.names[seat];
+  const known = [playerAt(state, seat), ...(state.standings || [])].find((person) => person && person.nickname === nickname);
+  return known || { id: seat, nickname, avatar: "", bot: null };
+}
+
+/** @type {(result: Result, seat: number, person: import("../types.js").Person, mine: boolean) => HTMLElement} */
+function line(result, seat, person, mine) {
   const remarks = [mine && "我", result.roles[seat], result.notes[seat], seat === result.fled && "退出"];
   const tax = result.taxes[seat] ? `（已扣税 ${result.taxes[seat]}）` : "";
   const left = result.left[seat] || [];
   return el(
     "li",
     { class: mine ? "tally is-mine" : "tally" },
+    faceOf(person, moodAt(result.scores[seat])),
     el("bdi", { class: "tally-name ellipsis" }, result.names[seat]),
     el("span", { class: "tally-remarks muted" }, remarks.filter(Boolean).join(" · ")),
     score(result.scores[seat]),
@@ -36,10 +49,20 @@ function proof(table) {
   return element;
 }
 
+/** @type {(sheet: import("../../common/sheet.js").Sheet, result: Result, people: import("../types.js").Person[], seat: number) => void} */
+function celebrate(sheet, { scores }, people, seat) {
+  const mine = scores[seat];
+  const companions = mine > 0 ? people.filter((_, other) => other !== seat && scores[other] > 0) : [];
+  const words = mine > 0 ? (companions.length ? "我们赢了" : "我赢了") : mine < 0 ? "这局输了" : "不输不赢";
+  crown(sheet, { score: mine, words, person: people[seat], companions });
+  if (mine) find("h2", sheet.element).after(el("b", { class: `result-mine ${mine > 0 ? "gain" : "loss"}` }, signed(mine)));
+}
+
 /** @param {import("../types.js").Table} table */
 export function openResult(table) {
   const { result, seat, room } = table.state();
   if (!result) return null;
+  const people = result.scores.map((_, other) => personAt(table.state(), result, other));
 
   function proceed() {
     sheet.close();
@@ -53,23 +76,24 @@ export function openResult(table) {
   const reasons = el(
     "div",
     { class: "result-reasons" },
-    el("p", { class: "result-summary muted" }, result.summary),
     result.arithmetic.length > 0 && el("div", { class: "well" }, result.arithmetic.map((step) => el("p", {}, step))),
-    result.exhibits.map(({ label, cards }) => el("p", { class: "result-exhibit" }, label, cardRow(cards))),
-  );
-  const figures = el(
-    "div",
-    {},
-    el("ul", { class: "list" }, result.scores.map((_, other) => line(result, other, other === seat))),
+    result.exhibits.map(({ label, cards }) => el("p", { class: "result-exhibit large-print" }, label, cardRow(cards))),
     !room.counted && el("p", { class: "muted small" }, "这些分只在本房间算，不计入积分。"),
     el("p", { class: "result-links" }, proof(table), el("a", { href: `/hands/${result.hand_id}` }, "回放与复盘 ›")),
     networkWarning(table.state()),
   );
+  const figures = el(
+    "div",
+    {},
+    el("p", { class: "result-summary" }, result.summary),
+    el("ul", { class: "tallies" }, people.map((person, other) => line(result, other, person, other === seat))),
+  );
   const sheet = openSheet({
     title: result.headline,
-    content: [el("div", { class: "result" }, reasons, figures), actions(!table.state().closed && other, next)],
+    content: [el("div", { class: "result" }, figures, reasons), actions(!table.state().closed && other, next)],
   });
   sheet.element.classList.add("result-sheet");
+  celebrate(sheet, result, people, seat);
   follow();
   return { ...sheet, follow };
 }
