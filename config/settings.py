@@ -43,9 +43,9 @@ SILENCED_SYSTEM_CHECKS = [
 
 INSTALLED_APPS = [
     "apps.common",  # first, so that its createsuperuser replaces Django's
-    "unfold",
+    "unfold.apps.BasicAppConfig",
     "unfold.contrib.filters",
-    "django.contrib.admin",
+    "apps.console.apps.AdminConfig",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.sessions",
@@ -53,6 +53,8 @@ INSTALLED_APPS = [
     "django.contrib.staticfiles",
     "rest_framework",
     "drf_spectacular",
+    "django_otp.plugins.otp_totp",
+    "django_otp.plugins.otp_static",
     "apps.policy",
     "apps.accounts",
     "apps.wallet",
@@ -202,7 +204,9 @@ UNFOLD = {
     "DASHBOARD_CALLBACK": "apps.console.dashboard.context",
     "SIDEBAR": {"navigation": "apps.console.menu.sidebar"},
     "LOGIN": {"form": "apps.console.login.LoginForm"},
+    "ACCOUNT": {"navigation": "apps.console.menu.own_account"},
 }
+OTP_TOTP_THROTTLE_FACTOR = OTP_STATIC_THROTTLE_FACTOR = 0  # one limit covers both: console/second_factor.py
 LOGIN_REDIRECT_URL = "/admin/"  # players sign in through the API, which redirects nowhere
 
 LANGUAGE_CODE = "zh-hans"

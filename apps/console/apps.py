@@ -1,5 +1,11 @@
 from django.apps import AppConfig
+from django.contrib.admin import apps as admin_apps
 from django.db.models.signals import post_migrate
+
+
+class AdminConfig(admin_apps.AdminConfig):
+    default = False
+    default_site = "apps.console.site.ConsoleSite"
 
 
 class ConsoleConfig(AppConfig):

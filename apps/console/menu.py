@@ -4,6 +4,7 @@ from typing import Any
 
 from django.contrib import admin
 from django.http import HttpRequest
+from django.urls import reverse
 
 # Each page's icon. An app's name stands for its pages that are not named.
 _GROUPS = {
@@ -22,6 +23,7 @@ _GROUPS = {
         "payments.product": "sell",
         "payments.anomaly": "warning",
         "payments": "fact_check",
+        "console.compensation": "redeem",
         "wallet.entry": "receipt_long",
         "console.export": "download",
     },
@@ -34,7 +36,12 @@ _GROUPS = {
         "policy.sitedetails": "contact_page",
         "policy.terms": "gavel",
     },
-    "后台管理": {"console.operator": "badge", "auth.group": "key", "common.change": "history"},
+    "后台管理": {
+        "console.operator": "badge",
+        "auth.group": "key",
+        "console.safeguards": "shield",
+        "common.change": "history",
+    },
 }
 
 
@@ -57,3 +64,8 @@ def sidebar(request: HttpRequest) -> list[dict[str, Any]]:
         groups.append({"title": title, "items": items})
     groups.append({"title": "其他", "items": [page | {"icon": "article"} for page in pages.values()]})
     return [group for group in groups if group["items"]]
+
+
+def own_account(request: HttpRequest) -> list[dict[str, str]]:
+    pages = {"修改密码": "admin:password_change", "两步验证": "second_factor"}
+    return [{"title": title, "link": reverse(page)} for title, page in pages.items()]

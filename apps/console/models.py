@@ -1,9 +1,11 @@
+from django.contrib.auth.models import Group
 from django.db import models
 from django.utils import timezone
 
 from apps.accounts.models import Player
 from apps.rooms.models import Room
 from apps.tables.models import Head
+from apps.wallet.models import Unit
 
 
 class Operator(Player):
@@ -114,6 +116,87 @@ class Export(models.Model):
     def __str__(self) -> str:
         since, until = map(timezone.localtime, (self.since, self.until))
         return f"{self.get_subject_display()} {since:%Y%m%d}-{until:%Y%m%d}"
+
+
+class Safeguards(models.Model):
+    """One row, which only a superuser changes. Grants also take turns by locking it."""
+
+    second_factor_required = models.BooleanField(
+        "所有运营账号都必须用两步验证",
+        default=False,
+        help_text="打开以后，还没开启的人（包括你）打开后台时，会先被带去开启。",
+    )
+
+    class Meta:
+        verbose_name = verbose_name_plural = "后台安全"
+        default_permissions = []
+
+    def __str__(self) -> str:
+        return "后台安全"
+
+
+class Allowance(models.Model):
+    """How much each operator in a role may grant. A role without a row has the defaults."""
+
+    role = models.OneToOneField(Group, models.CASCADE, primary_key=True, related_name="+")
+    cards_once = models.PositiveIntegerField("一次最多发房卡", default=100)
+    cards_a_day = models.PositiveIntegerField("每天最多发房卡", default=1_000)
+    coins_once = models.PositiveIntegerField("一次最多发金币", default=50_000)
+    coins_a_day = models.PositiveIntegerField("每天最多发金币", default=500_000)
+
+    LIMITS = ("cards_once", "cards_a_day", "coins_once", "coins_a_day")
+
+    class Meta:
+        default_permissions = []
+
+    def __str__(self) -> str:
+        return f"allowance of role {self.pk}"
+
+
+class Compensation(models.Model):
+    """The same amount for each of many players, who are told why."""
+
+    key = models.UUIDField(unique=True)  # drawn with the form, so sending it twice makes one
+    operator = models.ForeignKey(Player, models.PROTECT, related_name="+", verbose_name="操作人")
+    unit = models.CharField("种类", max_length=8, choices=Unit)
+    amount = models.PositiveIntegerField("每人")
+    message = models.CharField("告诉玩家的原因", max_length=100)
+    since = models.DateTimeField("从", null=True)  # both null for a list of ids
+    until = models.DateTimeField("到", null=True)
+    created_at = models.DateTimeField("时间", auto_now_add=True)
+
+    class Meta:
+        verbose_name = verbose_name_plural = "批量补偿"
+        default_permissions = ["view", "add"]
+
+    def __str__(self) -> str:
+        return f"第 {self.pk} 次补偿"
+
+
+class Grant(models.Model):
+    """What an operator gave to one player, or took. Limits and repeats are judged by these rows."""
+
+    class State(models.TextChoices):
+        OWED = "owed", "正在发放"
+        PAID = "paid", "已到账"
+        TOLD = "told", "已到账，玩家已看到"
+        VOID = "void", "账号已注销，没有发"
+
+    key = models.CharField(max_length=64, unique=True)  # its transfer's
+    operator = models.ForeignKey(Player, models.PROTECT, related_name="+")
+    player = models.ForeignKey(Player, models.PROTECT, related_name="+")
+    unit = models.CharField(max_length=8, choices=Unit)
+    amount = models.BigIntegerField()
+    compensation = models.ForeignKey(Compensation, models.PROTECT, null=True, related_name="grants")
+    state = models.CharField(max_length=4, choices=State)
+    created_at = models.DateTimeField(default=timezone.now, db_index=True)
+
+    class Meta:
+        default_permissions = []
+        indexes = [models.Index(fields=["id"], condition=models.Q(state="owed"), name="owed_grants")]
+
+    def __str__(self) -> str:
+        return f"{self.amount} {self.unit} for player {self.player_id}"
 
 
 class OfferedRole(models.Model):

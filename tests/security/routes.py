@@ -45,4 +45,5 @@ OWNERS = """
 # Any operator. Every other route under /admin/ must ask for a permission.
 OPERATORS = """
     /admin/ /admin/logout/ /admin/password_change/ /admin/password_change/done/ /admin/jsi18n/ /admin/search/
+    /admin/second-factor/ /admin/verify/
 """

@@ -3,20 +3,30 @@
 from typing import Any
 
 from django import forms
-from django.contrib import admin
+from django.contrib import admin, messages
+from django.contrib.admin.utils import label_for_field
 from django.contrib.auth import update_session_auth_hash
 from django.contrib.auth.models import Group, Permission
 from django.contrib.auth.password_validation import validate_password
 from django.db.models import Model, QuerySet
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
 from django.utils import timezone
+from django_otp.plugins.otp_static.models import StaticDevice
+from django_otp.plugins.otp_totp.models import TOTPDevice
 from unfold import widgets
+from unfold.decorators import action
 
 from apps.accounts import sign_ins
 from apps.accounts.access import player_of
 from apps.common.admin import AuditedAdmin, record_change
-from apps.console.models import Operator
+from apps.common.trail import differences
+from apps.console import second_factor
+from apps.console.models import Allowance, Operator, Safeguards
 from apps.console.permissions import grantable, wording
+from apps.policy.admin import OneRowAdmin
+
+admin.site.unregister([Group, StaticDevice, TOTPDevice])  # django-otp's pages would show the secrets
 
 
 class SuperusersAdmin(AuditedAdmin):
@@ -64,10 +74,11 @@ class OperatorForm(forms.ModelForm[Operator]):
 @admin.register(Operator)
 class OperatorAdmin(SuperusersAdmin):
     form = OperatorForm
-    list_display = ["username", "nickname", "roles", "is_staff", "last_login"]
+    list_display = ["username", "nickname", "roles", "is_staff", "has_second_factor", "last_login"]
     fields = ["username", "nickname", "new_password", "groups", "is_superuser", "is_staff"]
     add_fieldsets = [(None, {"fields": fields[:-1]})]
     ordering = ["-is_staff", "id"]
+    actions_detail = ["reset_second_factor"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
         return Operator.objects.operators().filter(closed_at=None).prefetch_related("groups")
@@ -101,17 +112,87 @@ class OperatorAdmin(SuperusersAdmin):
     def roles(self, operator: Operator) -> str:
         return "超级管理员" if operator.is_superuser else "、".join(map(str, operator.groups.all()))
 
+    @admin.display(description="两步验证", boolean=True)
+    def has_second_factor(self, operator: Operator) -> bool:
+        return second_factor.app_of(operator) is not None
 
-admin.site.unregister(Group)
+    @action(description="重置两步验证", icon="key_off", permissions=["reset"])  # type: ignore[untyped-decorator]
+    def reset_second_factor(self, request: HttpRequest, object_id: str) -> HttpResponse:
+        operator = self.object_or_404(request, object_id)
+        if request.method != "POST":
+            hint = "请先确认是他本人的要求。他的验证器、恢复码和所有登录都会失效，之后凭密码登录，重新开启。"
+            return self.ask(request, operator, "重置两步验证", hint)
+        second_factor.remove(operator, by=player_of(request))
+        messages.success(request, f"{operator.username} 的两步验证已重置。")
+        return redirect("admin:console_operator_changelist")
+
+    def has_reset_permission(self, request: HttpRequest, object_id: str) -> bool:
+        """One's own is changed with a code."""
+        operator = self.get_object(request, object_id)
+        if not self.has_change_permission(request) or operator in (None, request.user):
+            return False
+        return request.method == "POST" or self.has_second_factor(operator)
+
+
+@admin.register(Safeguards)
+class SafeguardsAdmin(OneRowAdmin, SuperusersAdmin):
+    pass
+
+
+def _limits_of(role: Group) -> dict[str, int]:
+    return forms.model_to_dict(
+        Allowance.objects.filter(role=role.pk).first() or Allowance(), Allowance.LIMITS
+    )
+
+
+def _labelled(limits: dict[str, int]) -> dict[str, int]:
+    return {str(label_for_field(name, Allowance)): limit for name, limit in limits.items()}
+
+
+def _limit_field(name: str) -> forms.Field:
+    return forms.IntegerField(
+        label=label_for_field(name, Allowance),
+        required=False,
+        min_value=0,
+        max_value=2_000_000_000,
+        widget=widgets.UnfoldAdminIntegerFieldWidget,
+    )
+
+
+class RoleForm(forms.ModelForm[Group]):
+    cards_once, cards_a_day, coins_once, coins_a_day = map(_limit_field, Allowance.LIMITS)
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.initial |= _limits_of(self.instance)
 
 
 @admin.register(Group)
 class GroupAdmin(SuperusersAdmin):
-    fields = ["name", "permissions"]
+    form = RoleForm
+    fieldsets = [
+        (None, {"fields": ["name", "permissions"]}),
+        (
+            "发放限额",
+            {
+                "fields": [Allowance.LIMITS[:2], Allowance.LIMITS[2:]],
+                "description": "这个角色里每个人的限额，批量补偿也算在内。填 0 就是不能发，留空就是不改。",
+            },
+        ),
+    ]
     ordering = ["name"]
 
     def recorded_values(self, row: Group) -> dict[str, Any]:
         return {"name": row.name, "permissions": sorted(map(wording, row.permissions.all()))}
+
+    def save_model(self, request: HttpRequest, obj: Any, form: Any, change: bool) -> None:
+        super().save_model(request, obj, form, change)
+        stored = _limits_of(obj)
+        asked = {name: limit for name in stored if (limit := form.cleaned_data[name]) is not None}
+        Allowance.objects.update_or_create(role=obj, defaults=asked)
+        before, after = map(_labelled, differences(stored, asked))
+        if after:
+            record_change(request.user, "修改发放限额", obj, before, after)
 
     def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
         """Django would list each link to a permission or an account, in English."""

@@ -1,0 +1,80 @@
+from base64 import b32encode
+from textwrap import wrap
+from typing import Any
+
+import segno
+from django import forms
+from django.contrib import admin, messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.template.response import TemplateResponse
+from unfold import widgets
+
+from apps.accounts.access import local_path, player_of
+from apps.common.refusal import Refusal
+from apps.console import second_factor
+
+_PAGES = "console/second_factor/{}.html"
+
+
+class CodeForm(forms.Form):
+    code = forms.CharField(
+        label="验证码",
+        max_length=40,
+        widget=widgets.UnfoldAdminTextInputWidget({"autocomplete": "one-time-code", "autocapitalize": "off"}),
+        error_messages={"required": "请填验证码。"},
+    )
+
+
+def check(request: HttpRequest) -> HttpResponse:
+    """The second step of signing in."""
+    form = CodeForm(request.POST or None)
+    if second_factor.step_due(request) and form.is_valid():
+        try:
+            second_factor.check(request, form.cleaned_data["code"])
+        except Refusal as refusal:
+            form.add_error("code", refusal.message)
+    if second_factor.step_due(request):
+        return _page(request, "check", form=form)
+    return redirect(_destination(request))
+
+
+def settings(request: HttpRequest) -> HttpResponse:
+    """An operator's own: sets it up, renews the recovery codes, or turns it off."""
+    form, is_on = CodeForm(request.POST or None), second_factor.app_of(player_of(request)) is not None
+    if form.is_valid():
+        try:
+            return _change(request, form.cleaned_data["code"], is_on)
+        except Refusal as refusal:
+            form.add_error("code", refusal.message)
+    required = second_factor.is_required()
+    if is_on:
+        left = second_factor.codes_left(player_of(request))
+        return _page(request, "on", form=form, left=left, required=required)
+    app = second_factor.offered_app(request)
+    address = second_factor.address_of(app)
+    picture = segno.make_qr(address).png_data_uri(scale=4)
+    key = " ".join(wrap(b32encode(app.bin_key).decode(), 4))
+    return _page(request, "off", form=form, address=address, picture=picture, key=key, required=required)
+
+
+def _change(request: HttpRequest, code: str, is_on: bool) -> HttpResponse:
+    operator, wish = player_of(request), request.POST.get("wish")
+    if wish not in ("codes", "off"):
+        return _page(request, "codes", codes=second_factor.enrol(request, code))
+    if is_on:
+        second_factor.check(request, code)
+        if wish == "codes":
+            return _page(request, "codes", codes=second_factor.renew_codes(operator))
+        second_factor.remove(operator, by=operator)
+    messages.success(request, "原来的验证器和恢复码已经失效。")
+    return redirect("second_factor")
+
+
+def _destination(request: HttpRequest) -> str:
+    return local_path(request.GET.get("next"), "/admin/")
+
+
+def _page(request: HttpRequest, name: str, **context: Any) -> HttpResponse:
+    context |= {"title": "两步验证", "destination": _destination(request)}
+    return TemplateResponse(request, _PAGES.format(name), admin.site.each_context(request) | context)

@@ -1,0 +1,119 @@
+import re
+from base64 import b32decode
+from io import StringIO
+
+import pytest
+from django.core.management import CommandError, call_command
+from django.test import Client
+from django_otp.oath import totp
+
+from apps.common.models import Change
+from apps.console import second_factor
+from tests.console.desk import Desk, words_of
+
+pytestmark = pytest.mark.django_db
+SETUP, CHECK, PLAYERS = "/admin/second-factor/", "/admin/verify/", "/admin/accounts/player/"
+
+
+class Phone:
+    """An authenticator app that has read the page."""
+
+    def __init__(self, desk):
+        self.key = b32decode(re.search(r"secret=(\w+)", desk.get(SETUP).text)[1])
+
+    def code(self, steps_ahead=0):
+        return f"{totp(self.key, drift=steps_ahead):06}"
+
+
+def enrolled(desk):
+    phone = Phone(desk)
+    return phone, desk.post(SETUP, {"code": phone.code()}).context["codes"]
+
+
+def is_let_in(desk):
+    return desk.get(PLAYERS).status_code == 200
+
+
+def test_a_password_is_enough_until_an_operator_sets_up_an_app(boss):
+    browser = Client()
+    browser.post("/admin/login/", {"username": "boss", "password": "a long password"})
+    assert is_let_in(browser)
+    phone, _ = enrolled(boss)
+    assert is_let_in(boss)
+    assert browser.get(PLAYERS).url.startswith("/admin/login/")
+
+    browser.post("/admin/login/", {"username": "boss", "password": "a long password"})
+    asked = browser.get(PLAYERS).url
+    assert asked == f"{CHECK}?next={PLAYERS}"
+    code = phone.code(1)
+    assert browser.post(asked, {"code": f"{code[:3]} {code[3:]}"}).url == PLAYERS
+    assert is_let_in(browser)
+    assert "已经用过" in words_of(Desk(boss.operator).post(CHECK, {"code": code}))
+
+
+def test_a_session_that_has_not_passed_opens_nothing_and_changes_nothing(boss, make_player):
+    enrolled(boss)
+    desk, player = Desk(boss.operator), make_player()
+    for path in ["/admin/", SETUP, "/admin/password_change/", "/admin/search/", f"{PLAYERS}{player.pk}/ban/"]:
+        assert desk.post(path, {"reason": "试试", "wish": "off"}).url.startswith(CHECK)
+    assert desk.post("/admin/logout/").status_code == 200
+
+
+def test_a_wrong_code_sets_nothing_up_and_a_reload_keeps_the_key(boss):
+    phone = Phone(boss)
+    assert "验证码不对" in words_of(boss.post(SETUP, {"code": "abc"}))
+    assert second_factor.app_of(boss.operator) is None
+    assert Phone(boss).key == phone.key != Phone(Desk(boss.operator)).key
+
+
+def test_a_recovery_code_works_once_however_it_is_typed(boss):
+    _, codes = enrolled(boss)
+    first, second = Desk(boss.operator), Desk(boss.operator)
+    for desk in (first, second):
+        desk.post(CHECK, {"code": f" {codes[0].upper()} "})
+    assert (is_let_in(first), is_let_in(second)) == (True, False)
+    assert Change.objects.get(action="使用恢复码").after == {"剩余": 9}
+
+
+def test_guessing_is_limited_for_the_operator_whatever_the_browser(boss):
+    phone, _ = enrolled(boss)
+    for _ in range(10):
+        Desk(boss.operator).post(CHECK, {"code": "x"})
+    assert "次数太多" in words_of(Desk(boss.operator).post(CHECK, {"code": phone.code(1)}))
+
+
+def test_new_recovery_codes_and_turning_it_off_each_take_a_code(boss):
+    _, old = enrolled(boss)
+    assert 'value="off"' in boss.get(SETUP).text
+    new = boss.post(SETUP, {"code": old[0], "wish": "codes"}).context["codes"]
+    boss.post(SETUP, {"code": old[1], "wish": "off"})
+    assert second_factor.app_of(boss.operator)
+    boss.post(SETUP, {"code": new[0], "wish": "off"})
+    assert is_let_in(Desk(boss.operator))
+
+
+def test_a_superuser_can_require_it_of_everybody(boss, clerk):
+    desk, switch = clerk(), "/admin/console/safeguards/1/change/"
+    assert desk.get(switch).status_code == 403
+    assert not second_factor.is_required()
+    boss.submit(switch, second_factor_required="on")
+    assert {each.get(PLAYERS).url for each in (boss, desk)} == {f"{SETUP}?next={PLAYERS}"}
+    enrolled(desk)
+    assert is_let_in(desk)
+
+
+def test_a_lost_phone_is_reset_by_a_superuser_or_from_the_command_line(boss, clerk):
+    desk = clerk()
+    enrolled(desk)
+    enrolled(boss)
+    reset = "/admin/console/operator/{}/reset_second_factor/".format
+    for who in (desk, boss):
+        assert who.post(reset(boss.operator.pk)).status_code == 403
+    boss.submit(reset(desk.operator.pk))
+    call_command("reset_second_factor", "Boss", stdout=StringIO())
+    for each in (desk, boss):
+        assert (is_let_in(each), is_let_in(Desk(each.operator))) == (False, True)
+    resets = Change.objects.filter(action="关闭两步验证").order_by("id")
+    assert [change.operator for change in resets] == [boss.operator, None]
+    with pytest.raises(CommandError, match="No operator"):
+        call_command("reset_second_factor", "nobody")
