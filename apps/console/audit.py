@@ -34,13 +34,13 @@ def problems() -> Iterator[str]:
 def _due(hand_ids: list[str]) -> Amounts:
     due: Amounts = defaultdict(Counter)
     parts = Part.objects.filter(hand_id__in=hand_ids)
-    for hand_id, counted, player_id, score, coins, tax in parts.values_list(
-        "hand_id", "hand__counted", "player_id", "score", "coins", "tax"
+    for hand_id, counted, player_id, score, coins, tax, fee in parts.values_list(
+        "hand_id", "hand__counted", "player_id", "score", "coins", "tax", "fee"
     ):
         holder = _holder(player_id, Account.BOTS)
         due[hand_id][holder, Unit.POINTS] += score if counted and player_id else 0
         due[hand_id][holder, Unit.COINS] += coins
-        due[hand_id][Account.TAX, Unit.COINS] += tax
+        due[hand_id][Account.TAX, Unit.COINS] += tax + fee
     return due
 
 

@@ -16,7 +16,7 @@ _HINTS = {
     "returning_players": "以前注册，当天打过牌",
     "sales_fen": "已减去当天的退款",
     "cards_spent": "不含预留",
-    "tax": "向赢家收的",
+    "tax": "向赢家收的，含桌费",
     "coins_made": "礼包、救济金、发放、机器人输的",
     "coins_destroyed": "税、罚金、扣除、机器人赢的",
 }

@@ -21,6 +21,7 @@ _PARTINGS = {
     "offline": "因断线离座",
     "dozed": "因长时间没有操作离座",
     "broke": "因金币不够离座",
+    "daily_cap": "因今天的金币输赢到了上限离座",
 }
 _CLOSURES = {"finished": "打完了", "dissolved": "被解散", "idle": "太久没有开局", "abandoned": "人都走了"}
 

@@ -17,7 +17,7 @@ from apps.history.replays import replay_of
 
 class PartInline(TabularInline):  # type: ignore[misc]
     model = Part
-    fields = ["seat", "player", "nickname", "role", "score", "coins", "tax", "fled"]
+    fields = ["seat", "player", "nickname", "role", "score", "coins", "tax", "fee", "capped", "fled"]
     ordering = ["seat"]
     hide_title = True
 

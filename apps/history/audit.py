@@ -26,7 +26,7 @@ _BATCH = 200
 
 def problems() -> Iterator[str]:
     for hand in _every_hand():
-        yield from (f"hand {hand.id}: {fault}" for fault in _faults(hand))
+        yield from (f"hand {hand.id}: {fault}" for fault in (*_faults(hand), *_cap_faults(hand)))
 
     people = Part.objects.filter(player__isnull=False)
     ranked = people.filter(hand__room_kind=RoomKind.PUBLIC, hand__counted=True)
@@ -81,6 +81,13 @@ def _faults(hand: PlayedHand) -> Iterator[str]:
             yield f"it replays to {outcome.scores} for {outcome.roles}, not {scores} for {roles}"
     elif any(part.score > 0 or (part.score and not part.fled) for part in parts):
         yield f"it was cut short, yet scores {scores}"
+
+
+def _cap_faults(hand: PlayedHand) -> Iterator[str]:
+    parts = hand.parts.all()
+    left_over = sum(part.coins + part.tax + part.fee for part in parts)
+    if left_over and hand.ending == Ending.PLAYED and any(part.capped for part in parts):
+        yield f"it was capped, and its coins sum to {left_over:+}"
 
 
 def _disagreements(stored: QuerySet[Any], parts: QuerySet[Part]) -> Iterator[str]:

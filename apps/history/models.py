@@ -76,6 +76,8 @@ class Part(models.Model):
     score = models.IntegerField("得分")
     coins = models.BigIntegerField("金币（税后）")
     tax = models.BigIntegerField("税")
+    fee = models.BigIntegerField("桌费", default=0, db_default=0)
+    capped = models.BooleanField("这一局封顶", default=False, db_default=False)
     fled = models.BooleanField("逃跑")
     # Copied from the hand, so that a page of a player's hands is one range of an index.
     room_id = models.BigIntegerField()

@@ -11,11 +11,12 @@ from apps.history.models import MatchTotal, Part, Share
 
 @receiver(player_exporting)
 def export_hands(player: Player, **_: object) -> Files:
-    mine = ("hand_id", "ended_at", "game", "seat", "nickname", "role", "score", "coins", "tax", "fled")
+    mine = ("hand_id", "ended_at", "game", "seat", "nickname", "role", "score", "fled")
+    coins = ("coins", "tax", "fee", "capped")
     shared = {name: F(f"hand__{name}") for name in ("room_code", "room_kind", "ending", "record")}
     parts = Part.objects.filter(player=player).order_by("ended_at", "id")
     sealed = seals.sealed_among(parts.values_list("room_id", flat=True))
-    lines = parts.values("room_id", *mine, **shared).iterator(chunk_size=200)
+    lines = parts.values("room_id", *mine, *coins, **shared).iterator(chunk_size=200)
     return {"hands": (line | {"record": None} if line.pop("room_id") in sealed else line for line in lines)}
 
 

@@ -36,6 +36,8 @@ class FinishedHand:
     coins: tuple[int, ...]  # after tax; this and `taxes` are empty off coin tables
     taxes: tuple[int, ...]
     ended_at: datetime
+    fees: tuple[int, ...] = ()  # empty unless the table charges one; `coins` are after it
+    capped: bool = False
 
 
 @transaction.atomic(savepoint=False)
@@ -66,6 +68,8 @@ def record_hand(hand: FinishedHand) -> None:
             "score": hand.scores[seat],
             "coins": hand.coins[seat] if hand.coins else 0,
             "tax": hand.taxes[seat] if hand.taxes else 0,
+            "fee": hand.fees[seat] if hand.fees else 0,
+            "capped": hand.capped,
             "fled": seat == hand.fled,
             "room_id": hand.room_id,
             "game": played["game"],

@@ -104,6 +104,8 @@ def _result(hand: PlayedHand, parts: list[Part], end: Hand, with_coins: bool) ->
         "scores": [part.score for part in parts],
         "coins": [part.coins for part in parts if with_coins],
         "taxes": [part.tax for part in parts if with_coins],
+        "fees": [part.fee for part in parts] if with_coins and any(part.fee for part in parts) else [],
+        "capped": with_coins and any(part.capped for part in parts),
         "shuffle": hand.record.get("shuffle"),
         "headline": f"{fled.nickname}逃跑" if fled else hand.get_ending_display(),
         "summary": "这一局没有打完，其他人不输不赢" if fled else "这一局没有打完，不计分",

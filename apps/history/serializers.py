@@ -25,7 +25,7 @@ class HandLineSerializer(ModelSerializer[Part]):
         model = Part
         fields = [
             *("hand_id", "room_id", "room_kind", "game", "number", "ending", "ended_at"),
-            *("seat", "role", "score", "coins", "tax", "fled"),
+            *("seat", "role", "score", "coins", "tax", "fee", "capped", "fled"),
         ]
 
 

@@ -7,6 +7,7 @@ from rest_framework import serializers
 
 from apps.bots.choice import LEVELS
 from apps.lobby.rematch import Offer
+from apps.policy.current import policy
 from apps.policy.words import fit_to_show
 from apps.rooms.blocks import MATCH_LENGTHS
 from apps.rooms.models import Room, TableKind, game_choices
@@ -106,6 +107,7 @@ class AdviceSerializer(serializers.Serializer[None]):
 
 class TableKindSerializer(serializers.ModelSerializer[TableKind]):
     tax_percent = serializers.SerializerMethodField()
+    caps = serializers.SerializerMethodField(help_text="The most won or lost in a `hand` and in a `day`.")
     variations = serializers.SerializerMethodField(help_text="The house rules that are not the usual ones.")
     playing = serializers.IntegerField(
         read_only=True, help_text="People at its tables that have no place free."
@@ -122,6 +124,8 @@ class TableKindSerializer(serializers.ModelSerializer[TableKind]):
             "name",
             "stake",
             "tax_percent",
+            "fee",
+            "caps",
             "min_coins",
             "options",
             "variations",
@@ -131,7 +135,11 @@ class TableKindSerializer(serializers.ModelSerializer[TableKind]):
         ]
 
     def get_tax_percent(self, kind: TableKind) -> int:
-        return kind.tax_percent if kind.stake else 0
+        return kind.tax_charged
+
+    def get_caps(self, kind: TableKind) -> dict[str, int] | None:
+        caps = {"hand": policy().coin_cap_hand, "day": policy().coin_cap_day}
+        return caps if kind.stake and any(caps.values()) else None
 
     def get_variations(self, kind: TableKind) -> list[str]:
         game = GAMES[kind.game]

@@ -56,6 +56,16 @@ class Policy(models.Model):
     )
     relief_coins = _number("每次救济金（金币）", 2000, 0, 1_000_000_000)
     relief_per_day = _number("每人每天可领几次", 3, 0, 100, "按北京时间计。填 0 则不发救济金。")
+    coin_cap_hand = _number(
+        "每人每局最多输赢（金币）", 0, 0, 1_000_000_000, "填 0 则不封顶。从每一桌的下一次发牌起生效。"
+    )
+    coin_cap_day = _number(
+        "每人每天最多净输赢（金币）",
+        0,
+        0,
+        1_000_000_000,
+        "按北京时间计。净输或净赢到了这个数，当天就不能再进金币场。填 0 则不封顶。",
+    )
     signups_per_hour = _number("同一网络每小时可注册", 60, 1, 10_000_000)
 
     public_networks_apart = models.BooleanField(
@@ -148,11 +158,19 @@ class SiteDetails(models.Model):
         blank=True,
         help_text="微信号、电话、服务时间。玩家在“联系客服”页看到。",
     )
+    company = models.CharField(
+        "运营公司", max_length=60, blank=True, help_text="营业执照上的全称。它和下面的号码都显示在首页底部。"
+    )
+    publisher = models.CharField("出版单位", max_length=60, blank=True)
+    approval_number = models.CharField(
+        "批准文号", max_length=60, blank=True, help_text="版号批文上以“国新出审”开头的号码。"
+    )
+    isbn = models.CharField("出版物号", max_length=60, blank=True, help_text="版号批文上的 ISBN。")
     icp_number = models.CharField(
         "ICP 备案号", max_length=60, blank=True, help_text="显示在首页底部，并链接到工信部的备案系统。"
     )
     footer = models.TextField(
-        "页脚的其他文字", max_length=500, blank=True, help_text="公司名称、公安备案号、许可证号等，一行一项。"
+        "页脚的其他文字", max_length=500, blank=True, help_text="著作权人、公安备案号、许可证号等，一行一项。"
     )
     refused_words = models.TextField(
         "昵称里不能有的词",

@@ -25,7 +25,18 @@ class TableKind(models.Model):
         "底注", validators=[MaxValueValidator(1_000_000)], help_text="每 1 分输赢多少金币。填 0 是积分场。"
     )
     tax_percent = models.PositiveSmallIntegerField(
-        "税率（%）", default=5, validators=[MaxValueValidator(100)], help_text="只向赢家收。"
+        "税率（%）",
+        default=5,
+        validators=[MaxValueValidator(100)],
+        help_text="只向赢家收。2007 年四部委关于网络游戏赌博的通知，禁止收取与输赢挂钩的佣金。"
+        "要避开这个风险，请改收下面的桌费。",
+    )
+    fee = models.PositiveIntegerField(
+        "每局桌费（金币）",
+        default=0,
+        blank=True,
+        validators=[MaxValueValidator(1_000_000)],
+        help_text="每打完一局，每位玩家不论输赢都交这么多。填了桌费，就不再收税。",
     )
     min_coins = models.PositiveIntegerField("入场金币", default=0, validators=[MaxValueValidator(10**9)])
     options = models.JSONField("玩法", default=dict, blank=True)
@@ -47,10 +58,20 @@ class TableKind(models.Model):
                 name="minimum_covers_the_stake",
                 violation_error_message="入场金币不能少于底注。",
             ),
+            models.CheckConstraint(
+                condition=models.Q(fee=0) | models.Q(stake__gt=0, min_coins__gt=models.F("fee")),
+                name="minimum_covers_the_fee",
+                violation_error_message="只有金币场能收桌费，而且桌费要少于入场金币。",
+            ),
         ]
 
     def __str__(self) -> str:
         return f"{self.get_game_display()} {self.name}"
+
+    @property
+    def tax_charged(self) -> int:
+        """The rate that applies: a fee takes the place of the tax."""
+        return self.tax_percent if self.stake and not self.fee else 0
 
     def clean(self) -> None:
         if self.game in GAMES:

@@ -29,7 +29,8 @@ def submit(room_id: int, command: Command, known: Table | None = None) -> Table:
             signals.ask(table, arrival.person.id, "sit")
         elif isinstance(command, Manage):
             signals.ask(table, command.player, "manage")
-        change = decide(table, command, world.context_for(table))
+        arriving = arrival.person.id if isinstance(arrival, Sit) else None
+        change = decide(table, command, world.context_for(table, arriving))
         if change.events and not _store(change):
             raise AssertionError(f"table {room_id} moved while it was locked")
         if change.events and isinstance(command, Manage):

@@ -1,7 +1,6 @@
 """What commits together with a table's events: seats, room cards, history and the ledger."""
 
 from collections import Counter
-from datetime import UTC, datetime
 
 from django.db import IntegrityError
 
@@ -14,7 +13,7 @@ from apps.tables.core import events as e
 from apps.tables.core.change import Change
 from apps.tables.core.state import Result, Table
 from apps.tables.models import Flight, Sitter
-from apps.tables.timekeeping import by_the_machine
+from apps.tables.timekeeping import as_datetime
 from apps.wallet import room_cards
 from apps.wallet.balances import lock_wallets
 from apps.wallet.ledger import Origin
@@ -52,7 +51,7 @@ def perform(change: Change) -> None:
 
 def _signal(change: Change) -> None:
     """Last, so that receivers take their locks after the wallets'."""
-    at = _moment(change.now)
+    at = as_datetime(change.now)
     for table, event in zip(change.stages, change.events, strict=True):
         match event:
             case e.BlockSpent():
@@ -104,7 +103,7 @@ def _keep_seats(table: Table, event: e.Event, now: int) -> None:
             Sitter.objects.filter(pk=table.at(event.seat).person.id).delete()
         case e.Closed():
             Sitter.objects.filter(room_id=room_id).delete()
-            Room.objects.filter(pk=room_id).update(closed_at=_moment(now))
+            Room.objects.filter(pk=room_id).update(closed_at=as_datetime(now))
 
 
 def _settle(table: Table, result: Result, now: int) -> None:
@@ -132,7 +131,9 @@ def _settle(table: Table, result: Result, now: int) -> None:
             tax_percent=table.terms.tax_percent,
             coins=result.coins,
             taxes=result.taxes,
-            ended_at=_moment(now),
+            fees=result.fees,
+            capped=result.capped,
+            ended_at=as_datetime(now),
         )
     )
     if result.counted and result.fled is not None:
@@ -147,9 +148,5 @@ def _pay(table: Table, result: Result) -> None:
         points={player: result.scores[number] for number, player in players.items()},
         coins={player: result.coins[number] for number, player in players.items() if result.coins},
         bots=sum(coins for number, coins in enumerate(result.coins) if number not in players),
-        tax=sum(result.taxes),
+        tax=sum(result.taxes) + sum(result.fees),
     )
-
-
-def _moment(ms: int) -> datetime:
-    return datetime.fromtimestamp(by_the_machine(ms) / 1000, UTC)

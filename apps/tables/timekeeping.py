@@ -6,6 +6,7 @@ is given back.
 """
 
 import time
+from datetime import UTC, datetime
 
 _NOISE_MS = 1_000  # two clocks are never read at the same instant
 
@@ -44,3 +45,8 @@ def _lead_ms() -> int:
 
 def _machine_origin_ms() -> int:
     return int((time.time() - time.monotonic()) * 1000)
+
+
+def as_datetime(ms: int) -> datetime:
+    """A moment of the tables' time, as the history dates it."""
+    return datetime.fromtimestamp(by_the_machine(ms) / 1000, UTC)

@@ -7,6 +7,7 @@ import msgspec
 from django.db.models import Q
 
 from apps.common import sql
+from apps.history.winnings import net_coins_on
 from apps.policy.current import policy
 from apps.rooms.models import TableKind
 from apps.rules.catalog import GAMES
@@ -37,7 +38,7 @@ def current_settings() -> Settings:
     return msgspec.convert(policy(), Settings, from_attributes=True)
 
 
-def context_for(table: Table) -> Context:
+def context_for(table: Table, arriving: int | None = None) -> Context:
     """Call it inside the transaction: at a public table it locks the players' balances."""
     _learn_the_time()
     if table.setup.kind_id is None or table.closed:
@@ -45,7 +46,10 @@ def context_for(table: Table) -> Context:
         return Context(now, current_settings(), new_seed, halts=_halts(table, now))
     terms = terms_of(TableKind.objects.get(pk=table.setup.kind_id), table.setup.game)
     coins = lock_coins(seat.person.id for seat in table.humans.values())
-    return Context(now_ms(), current_settings(), new_seed, terms, coins)
+    now, nets = now_ms(), {}
+    if terms.cap_day or table.terms.cap_day:  # a hand in play keeps the cap of its deal
+        nets = net_coins_on(timekeeping.as_datetime(now), [*coins, arriving] if arriving else [*coins])
+    return Context(now, current_settings(), new_seed, terms, coins, nets_today=nets)
 
 
 def _halts(table: Table, now: int) -> tuple[tuple[int, int], ...]:
@@ -68,9 +72,12 @@ def terms_of(kind: TableKind, game_id: str) -> Terms:
         name=kind.name,
         options=as_stored(game.options, {} if withdrawn else kind.options),
         stake=kind.stake,
-        tax_percent=kind.tax_percent if kind.stake else 0,
+        tax_percent=kind.tax_charged,
         min_coins=kind.min_coins,
         bot_level=kind.bot_level if bots else None,
         bot_coins=purse if bots else 0,
         withdrawn=withdrawn,
+        fee=kind.fee,
+        cap_hand=policy().coin_cap_hand if kind.stake else 0,
+        cap_day=policy().coin_cap_day if kind.stake else 0,
     )

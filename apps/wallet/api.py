@@ -27,6 +27,7 @@ class StatementLineSerializer(serializers.Serializer[statement.Line]):
     order_no = serializers.CharField(allow_blank=True)
     link = serializers.CharField(allow_blank=True, help_text="The page of its hand, order or room.")
     tax = serializers.IntegerField(help_text="On a hand's winnings; already taken from the amount.")
+    fee = serializers.IntegerField(help_text="The table's fee for a hand; already taken from the amount.")
 
 
 class StatementSerializer(serializers.Serializer[statement.Page]):

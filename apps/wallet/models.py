@@ -20,7 +20,7 @@ class Account(models.TextChoices):
     GIFTS = "gifts", "平台：赠送"
     SALES = "sales", "平台：售卡"
     ROOMS = "rooms", "平台：房费"
-    TAX = "tax", "平台：赢家的税"
+    TAX = "tax", "平台：税和桌费"
     BOTS = "bots", "平台：机器人"
     REMAINDER = "remainder", "平台：罚分与零头"
     ADJUSTMENTS = "adjustments", "平台：人工调整"

@@ -13,6 +13,7 @@ from apps.wallet.models import Account, Entry, Transfer, Unit
 PAGE_SIZE = 30
 
 taxes_wanted = Signal()  # player_id, hand_ids: a receiver returns the tax that the player paid, by hand
+fees_wanted = Signal()  # the same for tables' fees
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,7 @@ class Line:
     order_no: str
     link: str  # the page of its hand, order or room, if it has one
     tax: int = 0  # already taken from `amount`
+    fee: int = 0  # likewise
 
 
 @dataclass(frozen=True)
@@ -47,18 +49,18 @@ def page_of(player_id: int, unit: str, before: int | None = None) -> Page:
         entries = entries.filter(id__lt=before)
     found = list(entries[: PAGE_SIZE + 1])
     shown = found[:PAGE_SIZE]
-    taxes = _taxes(player_id, shown) if unit == Unit.COINS else {}
-    lines = [_line(entry, taxes.get(entry.transfer.hand_id, 0)) for entry in shown]
+    hand_ids = [entry.transfer.hand_id for entry in shown if entry.transfer.hand_id and unit == Unit.COINS]
+    taxes, fees = _paid(taxes_wanted, player_id, hand_ids), _paid(fees_wanted, player_id, hand_ids)
+    lines = [_line(entry, taxes, fees) for entry in shown]
     return Page(lines, lines[-1].id if len(found) > PAGE_SIZE else None)
 
 
-def _taxes(player_id: int, entries: list[Entry]) -> dict[str, int]:
-    won = [entry.transfer.hand_id for entry in entries if entry.transfer.hand_id and entry.amount > 0]
-    answers: list[Any] = taxes_wanted.send(Entry, player_id=player_id, hand_ids=won)
-    return {hand_id: tax for _, taxes in answers for hand_id, tax in taxes.items()}
+def _paid(question: Signal, player_id: int, hand_ids: list[str]) -> dict[str, int]:
+    answers: list[Any] = question.send(Entry, player_id=player_id, hand_ids=hand_ids)
+    return {hand_id: amount for _, amounts in answers for hand_id, amount in amounts.items()}
 
 
-def _line(entry: Entry, tax: int) -> Line:
+def _line(entry: Entry, taxes: dict[str, int], fees: dict[str, int]) -> Line:
     transfer = entry.transfer
     return Line(
         id=entry.pk,
@@ -71,7 +73,8 @@ def _line(entry: Entry, tax: int) -> Line:
         hand_id=transfer.hand_id,
         order_no=transfer.order_no,
         link=_link(transfer),
-        tax=tax,
+        tax=taxes.get(transfer.hand_id, 0),
+        fee=fees.get(transfer.hand_id, 0),
     )
 
 

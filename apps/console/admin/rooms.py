@@ -46,6 +46,9 @@ class TableKindForm(forms.ModelForm[TableKind]):
                 missing = option.unstated if self.instance.pk else option.default
                 self.initial[name] = str(self.instance.options.get(option.key, missing))
 
+    def clean_fee(self) -> int:
+        return self.cleaned_data["fee"] or 0
+
     def clean(self) -> dict[str, Any] | None:
         if game_id := self.cleaned_data.get("game", self.instance.game):
             sent = {option.key: self.cleaned_data.get(name) for name, option in _rule_fields(game_id).items()}
@@ -62,7 +65,7 @@ TableKindForm.declared_fields.update(
 @admin.register(TableKind)
 class TableKindAdmin(AuditedAdmin):
     form = TableKindForm
-    list_display = ["game", "name", "stake", "tax_percent", "min_coins", "bots", "enabled"]
+    list_display = ["game", "name", "stake", "tax_percent", "fee", "min_coins", "bots", "enabled"]
     list_display_links = ["game", "name"]
     list_filter = ["game", "enabled"]
     actions = None
@@ -79,7 +82,7 @@ class TableKindAdmin(AuditedAdmin):
             rules = ["house_rules"]
         return [
             (None, {"fields": ["game", "name", "enabled"]}),
-            ("金币", {"fields": ["stake", "tax_percent", "min_coins"], "description": next_deal}),
+            ("金币", {"fields": ["stake", "tax_percent", "fee", "min_coins"], "description": next_deal}),
             ("机器人", {"fields": ["bots", "bot_level"], "description": "机器人输赢的是平台的金币。"}),
             (
                 "玩法",

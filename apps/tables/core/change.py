@@ -37,6 +37,7 @@ class Context(Struct, frozen=True):
     terms: Terms | None = None  # a public table's, as the operator has them now
     coins: Mapping[int, int] = {}  # the players' balances, locked
     halts: tuple[tuple[int, int], ...] = ()  # spans of maintenance, when the table is due to close as idle
+    nets_today: Mapping[int, int] = {}  # what each player has won or lost today, where the day has a cap
 
 
 class Change:

@@ -18,7 +18,7 @@ from apps.tables.core import (
 )
 from apps.tables.core import commands as c
 from apps.tables.core.change import Change, Context
-from apps.tables.core.events import CoinsCounted
+from apps.tables.core.events import CoinsCounted, NetCounted
 from apps.tables.core.state import Table
 
 _HANDLERS: dict[type, Callable[[Change, Any], None]] = {
@@ -69,6 +69,9 @@ def _count_coins(change: Change) -> None:
         coins = change.context.coins.get(seat.person.id, seat.coins)
         if coins != seat.coins:
             change.add(CoinsCounted(number, coins))
+        net = change.context.nets_today.get(seat.person.id, seat.net_today)
+        if net != seat.net_today:
+            change.add(NetCounted(number, net))
 
 
 def _follow_up(change: Change) -> None:

@@ -5,10 +5,10 @@ from typing import Any
 from msgspec import Struct
 
 from apps.common.refusal import Refusal
-from apps.tables.core import coins, funding, seating
+from apps.tables.core import caps, coins, funding, seating
 from apps.tables.core.change import Change, Settings
 from apps.tables.core.commands import Flee
-from apps.tables.core.events import HandEnded
+from apps.tables.core.events import HandEnded, NetCounted
 from apps.tables.core.state import Ending, Result, Table
 
 
@@ -23,16 +23,20 @@ def penalty(table: Table, seat: int, settings: Settings) -> Penalty:
     if not table.format.fines:
         return Penalty(0, 0)
     points = max(settings.flee_min_points, min(settings.flee_max_points, table.play.hand.at_stake(seat)))
-    stake = table.terms.stake
-    return Penalty(points, stake and min(points * stake, table.at(seat).coins))
+    if not table.terms.stake:
+        return Penalty(points, 0)
+    return Penalty(points, min(_fine(table, seat, points), caps.most_lost(table.at(seat), table.terms)))
+
+
+def _fine(table: Table, seat: int, points: int) -> int:
+    """In coins, were there no cap."""
+    return min(points * table.terms.stake, table.at(seat).coins)
 
 
 def played_out(change: Change) -> None:
     table = change.table
     assert table.play is not None
-    outcome, terms = table.play.hand.outcome(), table.terms
-    holdings = [seat.coins if seat.human else terms.bot_coins for seat in table.occupied.values()]
-    moved, taxes = coins.settle(outcome.scores, holdings, terms.stake, terms.tax_percent)
+    outcome = table.play.hand.outcome()
     _end(
         change,
         "played",
@@ -44,8 +48,7 @@ def played_out(change: Change) -> None:
         notes=outcome.notes,
         exhibits=outcome.exhibits,
         left=tuple(map(table.play.hand.cards, table.occupied)),
-        coins=moved if terms.stake else (),
-        taxes=taxes if terms.stake else (),
+        **coins.settlement(table, outcome.scores)._asdict(),
     )
 
 
@@ -87,6 +90,7 @@ def fled(change: Change, seat: int, how: str) -> None:
         arithmetic=(f"退出的人扣 {cost.points} 分{in_coins}，其他人不输不赢",),
         coins=charged(cost.coins) if table.terms.stake else (),
         taxes=charged(0) if table.terms.stake else (),
+        capped=cost.coins < _fine(table, seat, cost.points),
     )
     if not table.format.holds_seats and not change.table.closed:
         seating.stand(change, seat, "fled")
@@ -104,6 +108,8 @@ def _end(change: Change, ending: Ending, **figures: Any) -> None:
     assert play is not None
     if ending != "dissolved":
         funding.spend_block_if_due(change)
+    if figures.get("capped"):
+        figures["arithmetic"] += (f"这一局的金币已封顶（每人最多输赢：{caps.in_words(table.terms)}）",)
     hand = play.hand
     result = Result(
         hand_id=play.id,
@@ -116,5 +122,8 @@ def _end(change: Change, ending: Ending, **figures: Any) -> None:
         **figures,
     )
     change.add(HandEnded(result, table.setup.given_seed(table.played + 1) or change.context.new_seed()))
+    if result.coins and change.context.nets_today:
+        for number, seat in table.humans.items():
+            change.add(NetCounted(number, seat.net_today + result.coins[number]))
     if change.table.played == table.setup.hands:
         seating.close(change, "finished")

@@ -94,6 +94,11 @@ class CoinsCounted(Tagged, frozen=True):
     coins: int
 
 
+class NetCounted(Tagged, frozen=True):
+    seat: int
+    net_today: int
+
+
 class PresenceChanged(Tagged, frozen=True):
     seat: int
     servers: tuple[str, ...]
@@ -195,6 +200,7 @@ Event: TypeAlias = (
     | WaitSet
     | TermsSet
     | CoinsCounted
+    | NetCounted
     | PresenceChanged
     | AutoSet
     | Dealt

@@ -125,6 +125,11 @@ def _coins_counted(table: Table, event: e.CoinsCounted) -> Table:
 
 
 @_fold
+def _net_counted(table: Table, event: e.NetCounted) -> Table:
+    return _change(table, event.seat, net_today=event.net_today)
+
+
+@_fold
 def _presence_changed(table: Table, event: e.PresenceChanged) -> Table:
     return _change(table, event.seat, servers=event.servers, absence=event.absence)
 

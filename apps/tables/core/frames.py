@@ -28,6 +28,7 @@ FAREWELLS: dict[Closure | Parting, str] = {
     "offline": "你离线太久，座位已经让给别人",
     "dozed": "你整局都在托管，座位已经让给别人",
     "broke": "你的金币不够这个场的入场要求了",
+    "daily_cap": "你今天的金币输赢已到上限，明天再来吧。积分场和好友房不受影响",
 }
 
 
@@ -230,6 +231,8 @@ def _room(table: Table) -> dict[str, Any]:
         "counted": table.counted,
         "stake": terms.stake,
         "tax_percent": terms.tax_percent,
+        "fee": terms.fee,
+        "caps": {"hand": terms.cap_hand, "day": terms.cap_day} if terms.cap_hand or terms.cap_day else None,
     }
 
 
@@ -291,5 +294,7 @@ def _result(result: Result, shows_deal: bool) -> dict[str, Any]:
         "last": result.last,
         "coins": result.coins,
         "taxes": result.taxes,
+        "fees": result.fees,
+        "capped": result.capped,
         "shuffle": write_shuffle(result.shuffle) if shows_deal else None,
     }

@@ -1,7 +1,7 @@
 """Sitting down, standing up, and closing the room."""
 
 from apps.common.refusal import Refusal
-from apps.tables.core import funding
+from apps.tables.core import caps, funding
 from apps.tables.core.change import Change
 from apps.tables.core.commands import Leave, Open, Sit, Unseat
 from apps.tables.core.events import Closed, Sat, SeatOpened, Stood, Unseated
@@ -32,9 +32,12 @@ def sit(change: Change, command: Sit) -> None:
     table, person = change.table, command.person
     if table.seat_of(person.id) is not None:
         return
-    least = (change.context.terms or table.terms).min_coins
-    if command.coins < least:
-        raise Refusal("not_enough_coins", f"这个场至少要有 {least} 金币", 402)
+    terms = change.context.terms or table.terms
+    if caps.day_is_over(net := change.context.nets_today.get(person.id, 0), terms):
+        reached = f"你今天{'赢' if net > 0 else '输'}的金币已到 {terms.cap_day} 的上限"
+        raise Refusal("daily_cap", f"{reached}，明天再来吧。积分场和好友房不受影响", 403)
+    if command.coins < terms.min_coins:
+        raise Refusal("not_enough_coins", f"这个场至少要有 {terms.min_coins} 金币", 402)
     if is_barred(table, person.id):
         raise Refusal("removed", "房主把你请出了这个房间，房主同意后才能再进", 403)
     number = _seat_for(table, person.id)
@@ -42,7 +45,8 @@ def sit(change: Change, command: Sit) -> None:
         stand(change, number, "removed")
     dealt_in = person.id in table.standings or any(who.id == person.id for who in table.held.values())
     newcomer = table.format.votes and table.started and not dealt_in
-    seat = Seat(person, command.points, command.coins, ready=table.game.ready_on_sitting, newcomer=newcomer)
+    ready = table.game.ready_on_sitting
+    seat = Seat(person, command.points, command.coins, ready=ready, newcomer=newcomer, net_today=net)
     change.add(Sat(number, seat))
     funding.reserve_on_sitting(change, number, command.cards)
 

@@ -17,7 +17,7 @@ Kind: TypeAlias = str  # a label for the socket and for history; how a room beha
 Motion: TypeAlias = Literal["dissolve", "pause"]
 Ending: TypeAlias = Literal["played", "fled", "dissolved", "thrown_in"]
 Closure: TypeAlias = Literal["finished", "dissolved", "idle", "abandoned"]
-Parting: TypeAlias = Literal["left", "removed", "fled", "offline", "dozed", "broke"]
+Parting: TypeAlias = Literal["left", "removed", "fled", "offline", "dozed", "broke", "daily_cap"]
 
 IDLE_DEALS_BEFORE_SLEEP = 2
 
@@ -81,6 +81,9 @@ class Terms(Stored, frozen=True):
     bot_level: str | None = None  # None when no bot may fill a seat
     bot_coins: int = 0  # what the house lets each bot hold
     withdrawn: bool = False
+    fee: int = 0  # from each person, for a hand that is played out
+    cap_hand: int = 0  # the most that a seat wins or loses in a hand; 0 is no cap
+    cap_day: int = 0  # the same for a person's net in a day
 
 
 class Person(Stored, frozen=True):
@@ -105,6 +108,7 @@ class Seat(Stored, frozen=True):
     acted: bool = False  # by their own hand, since the last counted hand
     newcomer: bool = False  # came in mid-match, and has not been dealt in yet
     unseated: str | None = None  # why they must stand up when this hand ends
+    net_today: int = 0  # coins won less coins lost; kept up only under a cap on the day
 
     @property
     def human(self) -> bool:
@@ -178,6 +182,8 @@ class Result(Stored, frozen=True):
     exhibits: tuple[tuple[str, Cards], ...] = ()
     coins: tuple[int, ...] = ()
     taxes: tuple[int, ...] = ()
+    fees: tuple[int, ...] = ()
+    capped: bool = False
 
 
 class Table(Stored, frozen=True):

@@ -1,7 +1,7 @@
 """Between hands: readiness, the clocks of a waiting table, and starting the next hand."""
 
 from apps.rules.shuffle import commitment_to
-from apps.tables.core import funding, playing, seating
+from apps.tables.core import caps, funding, playing, seating
 from apps.tables.core.change import Change
 from apps.tables.core.commands import Contribute, Ready
 from apps.tables.core.events import AutoSet, Contributed, Readied, ReadyClockSet, TermsSet, WaitSet
@@ -74,7 +74,9 @@ def _apply_terms(change: Change) -> None:
     for number, seat in change.table.occupied.items():
         if change.table.closed:
             return
-        if seat.human and seat.coins < terms.min_coins:
+        if caps.day_is_over(seat.net_today, terms):
+            seating.stand(change, number, "daily_cap")
+        elif seat.human and seat.coins < terms.min_coins:
             seating.stand(change, number, "broke")
         elif not seat.human and terms.bot_level is None:
             seating.stand(change, number, "removed")
