@@ -1,11 +1,16 @@
 from apps.common.jobs import job
 from apps.console import days, pairs
-from apps.console.models import Pair
+from apps.console.models import Heartbeat, Pair
 
 
 @job("slow", every=60)
 def note_peak() -> None:
     days.note_peak()
+
+
+@job("slow", every=60)
+def beat() -> None:
+    Heartbeat.objects.update_or_create(id=1)
 
 
 @job("slow", every=600)

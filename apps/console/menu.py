@@ -28,6 +28,7 @@ _GROUPS = {
         "console.export": "download",
     },
     "玩法与设置": {
+        "console.checklist": "checklist",
         "policy.policy": "tune",
         "rooms.tablekind": "table_restaurant",
         "wallet.level": "military_tech",

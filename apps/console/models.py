@@ -3,6 +3,7 @@ from django.db import models
 from django.utils import timezone
 
 from apps.accounts.models import Player
+from apps.policy.models import Policy
 from apps.rooms.models import Room
 from apps.tables.models import Head
 from apps.wallet.models import Unit
@@ -210,3 +211,24 @@ class OfferedRole(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+
+class Checklist(Policy):
+    """The settings, as they stand against what opening needs."""
+
+    class Meta:
+        proxy = True
+        verbose_name = verbose_name_plural = "开业清单"
+        default_permissions = ["view"]
+
+
+class Heartbeat(models.Model):
+    """One row: when the queue of slow jobs last ran one."""
+
+    at = models.DateTimeField(auto_now=True)
+
+    class Meta:
+        default_permissions = []
+
+    def __str__(self) -> str:
+        return f"heartbeat at {self.at}"

@@ -22,7 +22,7 @@ ROLES = {
         view_sitedetails change_sitedetails view_terms add_terms view_export add_export
         view_announcement add_announcement change_announcement delete_announcement
         view_tablekind add_tablekind change_tablekind view_level add_level change_level delete_level
-        view_product add_product change_product view_report change_report
+        view_product add_product change_product view_report change_report view_checklist
     """,
 }
 

@@ -42,7 +42,7 @@ class _Page(HTMLParser):
 
     def handle_starttag(self, tag, attrs):
         attrs = dict(attrs)
-        self._unseen = tag in ("script", "style") or "material-symbols" in (attrs.get("class") or "")
+        self._unseen = tag in ("script", "style", "code") or "material-symbols" in (attrs.get("class") or "")
         self.words += [attrs[name] for name in ("placeholder", "title") if attrs.get(name)]
         if tag == "select":
             self._select = attrs.get("name")

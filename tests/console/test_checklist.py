@@ -1,0 +1,99 @@
+from dataclasses import replace
+from datetime import timedelta
+
+import pytest
+from django.utils import timezone
+
+from apps.backups.models import Backup
+from apps.console import checklist, jobs
+from apps.console.models import Heartbeat, Safeguards
+from apps.policy.models import SiteDetails, Terms
+from apps.rooms.models import TableKind
+from apps.tables import leases, sweep
+from tests.console.desk import words_of
+
+pytestmark = pytest.mark.django_db
+
+PAGE = "/admin/console/checklist/"
+
+
+def test_a_new_site_is_told_what_is_missing_and_how_to_put_each_right(boss):
+    missing = {title: finding for title, finding in checklist.findings().items() if not finding.ready}
+    assert set(missing) >= {
+        "加密的网址",
+        "微信登录",
+        "微信支付",
+        "实名认证",
+        "版号",
+        "金币输赢的上限",
+        "后台任务",
+    }
+    assert all(finding.remedy for finding in missing.values())
+    assert {boss.get(finding.page).status_code for finding in missing.values() if finding.page} == {200}
+    assert words_of(boss.get(PAGE)).count("怎么办") == len(missing)
+    assert f"开业清单还差 {len(missing)} 项" in boss.get("/admin/").text
+
+
+def test_only_those_with_the_permission_see_it(in_role):
+    allowed, refused = (in_role(name).get(PAGE) for name in ("运营", "客服"))
+    assert (allowed.status_code, refused.status_code) == (200, 403)
+    assert "/admin/console/safeguards/" not in allowed.text  # which is a superuser's
+
+
+def test_the_terms_must_both_name_the_company_and_its_name_stays_text(boss):
+    company = "<b>某某</b>公司"
+    SiteDetails.objects.create(id=1, company=company)
+    Terms.objects.create(agreement=f"本服务由{company}提供", privacy="我们")
+    assert checklist.terms_name_the_company().state == f"现行的隐私政策里没有“{company}”。"
+    assert company not in boss.get(PAGE).text
+    Terms.objects.create(agreement=company, privacy=company)
+    assert checklist.terms_name_the_company().ready
+
+
+def test_the_licence_needs_all_its_numbers():
+    SiteDetails.objects.create(id=1, publisher="某某出版社", isbn="ISBN 1")
+    assert checklist.licence().state == "还没有填：批准文号。"
+    SiteDetails.objects.update(approval_number="国新出审1号")
+    assert checklist.licence().ready
+
+
+def test_both_caps_are_asked_for_while_any_coin_table_is_open(set_policy):
+    set_policy(coin_cap_hand=500)
+    assert checklist.coin_caps().state == "每天的输赢没有上限。"
+    set_policy(coin_cap_day=5000)
+    assert checklist.coin_caps().ready
+    set_policy(coin_cap_hand=0)
+    TableKind.objects.filter(stake__gt=0).update(enabled=False)
+    assert checklist.coin_caps().ready
+
+
+def test_a_stand_in_is_never_ready(settings, official_account, tmp_path):
+    assert checklist.wechat_sign_in().ready
+    settings.WECHAT = replace(settings.WECHAT, simulator_folder=tmp_path)
+    assert (checklist.wechat_sign_in().ready, checklist.wechat_pay().ready) == (False, False)
+    real = replace(settings.NPPA, app_id="a", biz_id="b", secret_key="0" * 32)
+    for settings.NPPA in (real, replace(real, simulator_folder=tmp_path)):
+        assert checklist.real_names().ready == (settings.NPPA is real)
+
+
+def test_the_workers_count_as_alive_only_while_they_are_heard_from():
+    leases.renew("server")
+    sweep.regular_sweep()
+    jobs.beat()
+    assert checklist.workers().ready
+    Heartbeat.objects.update(at=timezone.now() - timedelta(minutes=6))
+    assert checklist.workers().state == "最近没有运行：查单、对账等定时任务。"
+
+
+def test_a_backup_is_ready_for_a_day_and_a_little():
+    assert checklist.backup().state == "还没有做过备份。"
+    Backup.objects.create(made_at=timezone.now(), size=1)
+    assert checklist.backup().ready
+    Backup.objects.update(made_at=timezone.now() - timedelta(hours=27))
+    assert checklist.backup().state == "上次备份是 27 小时前。"
+
+
+def test_the_second_factor_is_ready_once_all_staff_must_use_it():
+    assert not checklist.two_steps().ready
+    Safeguards.objects.update_or_create(id=1, defaults={"second_factor_required": True})
+    assert checklist.two_steps().ready
