@@ -15,6 +15,7 @@ def test_a_nickname_corrected_after_a_refusal_is_the_one_that_sits_down(site, ph
         "**/join", lambda route: route.fulfill(status=409, json={"code": "x", "message": "满了"}), times=1
     )
     page.get_by_label("起个昵称").fill("老章")
+    page.get_by_label("我已阅读并同意").check()
     tap(page, "入座")
     expect(page.get_by_role("alert")).to_have_text("满了")
     page.get_by_label("起个昵称").fill("老李")
@@ -33,6 +34,9 @@ def test_new_terms_are_read_and_accepted_and_a_merge_waits_for_a_yes(start_site,
 
     first = phone(site=site, size=SMALL_PHONE)
     first.goto("/")
+    first.get_by_role("link", name="微信登录").click()
+    expect(first.get_by_text("请先打勾")).to_be_visible()
+    first.get_by_label("我已阅读并同意").check()
     first.get_by_role("link", name="微信登录").click()
     consent(first)
     expect(first.get_by_text("微信老张")).to_be_visible()

@@ -34,6 +34,9 @@ def test_a_guests_sign_in_outlasts_closing_the_browser(phone):
     page = phone()
     page.goto("/")
     tap(page, "开始玩")
+    expect(page.get_by_role("alert")).to_contain_text("请先打勾")
+    page.get_by_label("我已阅读并同意").check()
+    tap(page, "开始玩")
     expect(page.get_by_role("alert")).to_have_text("请输入昵称。")
     page.get_by_label("起个昵称").fill("老张")
     tap(page, "开始玩")
@@ -137,6 +140,7 @@ def test_a_visitor_joins_by_the_link_with_one_tap(site, phone):
     page.goto(f"/r/{code}?from=groupmessage")
     expect(page.get_by_role("listitem")).to_have_text(MARKUP)
     tap(page, "帮我起")
+    page.get_by_label("我已阅读并同意").check()
     tap(page, "入座")
     expect(page.locator("#invitation")).to_have_count(0)
     assert me(page)["room"] == code
@@ -153,6 +157,7 @@ def test_a_visitor_joins_by_the_keypad_after_putting_a_wrong_code_right(site, ph
     for key in ("7", "删除", *code):
         tap(page, key)
     page.get_by_label("起个昵称").fill("二丫")
+    page.get_by_label("我已阅读并同意").check()
     tap(page, "入座")
     expect(page.locator("#invitation")).to_have_count(0)
     assert me(page)["room"] == code

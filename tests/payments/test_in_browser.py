@@ -56,6 +56,7 @@ def in_wechat(phone, site):
 
 
 def consent(page, nickname):
+    page.get_by_label("我已阅读并同意").check()
     page.get_by_role("link", name="微信登录").click()
     page.get_by_label("微信昵称").fill(nickname)
     page.get_by_role("button", name="允许").click()

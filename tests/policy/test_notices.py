@@ -2,6 +2,7 @@ from datetime import timedelta
 
 import pytest
 from django.utils import timezone
+from django.utils.html import strip_tags
 
 from apps.accounts.models import Player
 from apps.payments.simulator.sign_in import User
@@ -69,3 +70,21 @@ def test_the_lobby_shows_running_announcements_maintenance_and_the_footer(client
     assert [word for word in words if word in client.get("/").text] == ["现在的", "晋ICP备"]
     set_policy(maintenance=True)
     assert "正在维护" in client.get("/").text
+
+
+def test_the_first_page_has_the_age_label_the_advice_and_the_publishers_numbers(client, make_player):
+    numbers = {
+        "company": "某某公司",
+        "publisher": "某某出版社",
+        "approval_number": "国新出审1号",
+        "isbn": "ISBN 1",
+    }
+    SiteDetails.objects.create(id=1, **numbers)
+    advice = "抵制不良游戏，拒绝盗版游戏。注意自我保护，谨防受骗上当。"
+    advice += "适度游戏益脑，沉迷游戏伤身。合理安排时间，享受健康生活。"
+    visitors = strip_tags(client.get("/").text)
+    client.force_login(make_player())
+    for page in (visitors, strip_tags(client.get("/").text)):
+        assert [
+            words for words in ("16+适龄提示", advice, "严禁赌博", *numbers.values()) if words not in page
+        ] == []

@@ -1,6 +1,7 @@
 import { onSubmit } from "../common/acting.js";
-import { post } from "../common/api.js";
+import { Refusal, post } from "../common/api.js";
 import { find } from "../common/dom.js";
+import { UNTICKED, hasConsented } from "./consent.js";
 
 const SURNAMES = "张王李赵刘陈杨郭高任";
 const TITLES = ["大哥", "大姐", "师傅", "掌柜", "老师", "二叔", "三婶", "老板"];
@@ -18,6 +19,7 @@ export function offerSignIn(signedIn) {
   find("#suggest").addEventListener("click", () => (input.value = anyOf(SURNAMES) + anyOf(TITLES)));
   const formId = String(Math.random());
   onSubmit(form, async ({ nickname }) => {
+    if (!hasConsented()) throw new Refusal("no_consent", UNTICKED, 400);
     // With `resume`, a form left open in an old tab cannot replace the guest who has signed in since.
     // With `form_id`, this one can still correct the nickname when what followed signing in was refused.
     const terms = Number(form.dataset.terms);

@@ -29,5 +29,5 @@ else onSubmit(find("#sit"), sitDown);
 const wechat = document.getElementById("wechat-sign-in");
 const tapped = recall("sitting");
 remember("sitting", null);
-if (wechat) wechat.addEventListener("click", () => remember("sitting", { code, price, at: Date.now() }));
+if (wechat) wechat.addEventListener("click", (tap) => tap.defaultPrevented || remember("sitting", { code, price, at: Date.now() }));
 else if (tapped && tapped.code === code && tapped.price === price && Date.now() - tapped.at < SIGN_IN_MS) find("[type=submit]").click();
