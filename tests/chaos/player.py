@@ -13,6 +13,7 @@ from websockets.asyncio.client import connect
 from websockets.exceptions import InvalidStatus, WebSocketException
 
 from tests.chaos import habits
+from tests.support.patches import state_after
 from tests.support.playing import in_hand
 from tests.support.seats import PING_SECONDS, socket_url
 
@@ -45,7 +46,7 @@ class Player:
     async def play(self, code):
         """Until the room closes or this player has left it."""
         for server in itertools.cycle(self._chance.sample(self._crowd.urls, len(self._crowd.urls))):
-            url = socket_url(server, code)
+            url = socket_url(server, code) + ("?patches=1" if self.number % 3 else "")
             try:
                 async with connect(
                     url, additional_headers=self._headers, proxy=None, ping_interval=None
@@ -61,7 +62,7 @@ class Player:
             await self._back_off()
 
     async def _sit(self, socket):
-        state = self._note(await socket.recv())
+        state = self._note(await socket.recv(), None)
         if in_hand(state) and self._last_act:
             await socket.send(json.dumps(self._last_act))  # a phone cannot know that it arrived
         answered, answer_at, ping_at, heard_at = None, math.inf, 0.0, time.monotonic()
@@ -83,16 +84,18 @@ class Player:
                 await socket.send('{"type": "ping"}')
             with suppress(TimeoutError):
                 async with asyncio.timeout(min(answer_at, ping_at) - now):
-                    frame = self._note(await socket.recv())
+                    frame = self._note(await socket.recv(), state)
                 heard_at = time.monotonic()
                 if frame["type"] == "state":
                     state = frame
                 elif frame.get("code") == "try_again":
                     answer_at = min(answer_at, heard_at + RETRY_SECONDS)
 
-    def _note(self, text):
+    def _note(self, text, state):
+        """The frame, or for a patch the state after it."""
         frame = json.loads(text)
-        if frame["type"] == "state":
+        if frame["type"] in ("state", "patch"):
+            frame = state_after(state, frame)
             self._witness.saw(self.number, frame)
         elif frame["type"] == "error":
             self._witness.refusals[frame["code"]] += 1

@@ -9,6 +9,7 @@ from channels.testing import WebsocketCommunicator
 from apps.accounts import credentials
 from apps.tables import log
 from apps.tables.live.server import TableServer
+from tests.support.patches import state_after
 from tests.support.playing import in_hand, plain_action
 from tests.support.waiting import PATIENCE
 from tests.tables.stored import friends_table
@@ -60,7 +61,8 @@ class Client(WebsocketCommunicator):
 
     async def until(self, predicate):
         while not (self.state and predicate(self.state)):
-            await self.next("state")
+            await self._read()
+            assert not self.closed, f"closed with {self.closed}"
         return self.state
 
     async def until_closed(self):
@@ -77,7 +79,8 @@ class Client(WebsocketCommunicator):
             self.closed = message["code"]
             return message
         self.frames.append(frame := json.loads(message["text"]))
-        self.state = frame if frame["type"] == "state" else self.state
+        if frame["type"] in ("state", "patch"):
+            self.state = state_after(self.state, frame)
         return frame
 
 
@@ -90,8 +93,8 @@ class Server:
         return self
 
     async def stop(self):
-        for client in self._clients:
-            await client.disconnect(timeout=PATIENCE)
+        while self._clients:
+            await self._clients.pop(0).disconnect(timeout=PATIENCE)
         await self.tables.stop()
 
     async def connect(self, player, room, suffix=""):

@@ -9,6 +9,7 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.frames import Frame, Opcode
 from websockets.sync.client import connect
 
+from tests.support.patches import without_nulls
 from tests.support.playing import in_hand, plain_action, play_until, seat_room, start_hand
 from tests.support.seats import socket_url
 from tests.support.waiting import PATIENCE, wait_until
@@ -131,6 +132,16 @@ def test_a_watcher_follows_a_hand_without_its_cards_and_the_players_see_who_it_i
     since = len(player.frames)
     watcher.close()
     player.wait_for_frame(lambda frame: frame.get("count") == 0, since=since)
+
+
+def test_a_socket_that_asks_for_patches_gets_one_state_and_they_add_up(site):
+    seats = seat_room(site)
+    twin = seats[0].guest.connect(seats[0].code, suffix="?patches=1")
+    start_hand(seats)
+    seq = play_until(seats, lambda state: state["step"] == 12)["seq"]
+    assert without_nulls(twin.wait_for(lambda state: state["seq"] == seq)) == without_nulls(seats[0].state)
+    assert [frame["type"] for frame in twin.frames].count("state") == 1
+    assert "patch" not in [frame["type"] for frame in seats[0].frames]
 
 
 def test_a_burst_of_pings_is_answered_in_full(site):

@@ -9,6 +9,7 @@ from contextlib import suppress
 from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import connect
 
+from tests.support.patches import state_after
 from tests.support.waiting import PATIENCE
 
 PING_SECONDS = 3
@@ -35,6 +36,7 @@ class Seat:
         self.pings = pings
         self.frames = []
         self.state = None
+        self.state_bytes = 0  # of all states and patches
         self.arrivals = {}  # by seq, the time at which that state came
         self.closed = False
         self._changed = threading.Condition()
@@ -97,7 +99,7 @@ class Seat:
         with suppress(ConnectionClosed):
             while True:
                 with suppress(TimeoutError):
-                    self._keep(json.loads(self.socket.recv(timeout=0.25)))
+                    self._keep(self.socket.recv(timeout=0.25, decode=False))
                 if self.pings and time.monotonic() - self._sent_at >= PING_SECONDS:
                     with suppress(ConnectionClosed):  # the last frames may still be unread
                         self.send("ping")
@@ -105,10 +107,11 @@ class Seat:
             self.closed = True
             self._changed.notify_all()
 
-    def _keep(self, frame):
+    def _keep(self, text):
         with self._changed:
-            self.frames.append(frame)
-            if frame["type"] == "state":
-                self.state = frame
+            self.frames.append(frame := json.loads(text))
+            if frame["type"] in ("state", "patch"):
+                self.state = state_after(self.state, frame)
+                self.state_bytes += len(text)
                 self.arrivals[frame["seq"]] = time.time()
             self._changed.notify_all()

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from functools import lru_cache
-from typing import Any
 
 from msgspec import Raw
 from msgspec.json import encode
@@ -14,6 +13,7 @@ from apps.rules.shuffle import commitment_to
 from apps.tables.core import funding
 from apps.tables.core.change import Settings
 from apps.tables.core.endings import penalty
+from apps.tables.core.patches import Fields, Part, View, whole
 from apps.tables.core.state import Closure, Departure, Parting, Play, Result, Table, Timer
 from apps.tables.core.waiting import waiting_for
 
@@ -37,70 +37,92 @@ def closing_words(table: Table) -> str:
     return f"{usual}：{table.closing_note}" if table.closing_note else usual
 
 
-def _piece(fields: dict[str, Any]) -> bytes:
-    """Fields of a JSON object, to be joined with others."""
-    return encode(fields)[1:-1]
-
-
 # Every frame has every field; these are the values where nothing else applies.
-_NO_HAND = _piece(
-    dict.fromkeys(["hand_id", "turn", "board", "last", "notice", "thrown_in", "absent_ms", "paused_ms"])
-    | {"step": 0}
-)
-_NOT_WAITING = _piece(dict.fromkeys(["waiting_for", "closes_in_ms", "same_network", "lounge"]))
-_NO_TALK = _piece({"said": None, "vote": None})
-_NO_CARDS = _piece({"hand": (), "legal": (), "private": None, "penalty": None})
+_NO_DEAL = dict.fromkeys(["hand_id", "notice", "thrown_in", "absent_ms", "paused_ms"])
+_NO_MOVE = {"step": 0, "turn": None, "board": None, "last": None}
+_NOT_WAITING = dict.fromkeys(["waiting_for", "closes_in_ms", "same_network", "lounge", "closed", "result"])
+_NO_SEAT = {"seat": None, "coins": None, "hand": (), "legal": (), "private": None, "penalty": None}
+_WATCHING = Part(_NO_SEAT)
 
 
 class Frames:
-    """One moment of a table, in pieces of JSON. What cannot have changed is taken from `before`."""
+    """One moment of a table. What a move cannot have changed is taken from `before`.
+
+    Everybody shares the scene, which moves leave alone, and the position, which they change (patches.py).
+    """
 
     def __init__(self, table: Table, settings: Settings, now: int, before: "Frames | None" = None) -> None:
         self._table, self._settings, self._now = table, settings, now
-        play, earlier = table.play, before._table.play if before else None
-        self._result: Raw | None = before._result if before and before._table.result is table.result else None
-        self._holdings: dict[int, bytes] = {}
-        self._company: bytes
-        # Dealing renews the seats, and from then on nothing else can change what `_company` gives.
-        if before and play and earlier and before._table.seats is table.seats:
-            self._company = before._company
-            if len(play.hand.moves) == len(earlier.hand.moves) + 1 and settings == before._settings:
-                self._holdings = before._holdings.copy()
-                for number in play.hand.seats_touched():
-                    self._holdings.pop(number, None)
+        play = table.play
+        self._result: Fields | None = (
+            before._result if before and before._table.result is table.result else None
+        )
+        self._holdings: dict[int, Part] = {}
+        self._scene: Part
+        if play and before and self._is_one_move_after(before):
+            self._scene, self._holdings = before._scene, before._holdings.copy()
+            for number in play.hand.seats_touched():
+                self._holdings.pop(number, None)
         else:
-            self._company = _piece(_company(table))
-        talk = _piece(self._talk()) if table.remarks or table.vote else _NO_TALK
-        stage = (_piece(self._hand(play)), _NOT_WAITING) if play else (_NO_HAND, _piece(self._wait()))
-        self._shared = b",".join((b'{"type":"state","seq":%d' % table.seq, talk, self._company, *stage))
-        self._for_players = _piece(self._turn(play)) if play else b""
+            self._scene = Part(_company(table) | self._talk() | (self._deal(play) if play else self._wait()))
+        self._position = Part(self._hand(play) if play else {"seq": table.seq, **_NO_MOVE})
+
+    def _is_one_move_after(self, before: "Frames") -> bool:
+        """And nothing else has happened, nor has a countdown in the scene run on."""
+        table, earlier = self._table, before._table
+        return (
+            table.play is not None
+            and earlier.play is not None
+            and len(table.play.hand.moves) - len(earlier.play.hand.moves) == table.seq - earlier.seq == 1
+            and table.seats is earlier.seats
+            and self._settings == before._settings
+            and not (earlier.vote or earlier.play.pause or before._scene.fields["absent_ms"])
+        )
+
+    def seat_view(self, number: int) -> View:
+        table, play = self._table, self._table.play
+        if play is None:
+            seat = table.at(number)
+            mine = {"seat": number, "coins": self._coins(number), **self._clock(seat.ready_clock)}
+            return self._without_cards(seat.person.id, mine | _ending(table.closed, closing_words(table)))
+        if (holding := self._holdings.get(number)) is None:
+            holding = self._holdings[number] = Part(self._holding(play, number))
+        if play.hand.turn == number:
+            holding = Part(holding.fields | {"legal": list(map(_action, play.hand.legal()))})
+        return self._scene, self._position, holding
+
+    def watcher_view(self) -> View:
+        """What every seat sees, and nothing of any one seat's own."""
+        table = self._table
+        if table.play:
+            return self._scene, self._position, _WATCHING
+        return self._without_cards(None, self._clock(None) | _ending(table.closed, closing_words(table)))
 
     def for_seat(self, number: int) -> bytes:
-        play = self._table.play
-        if play is None:
-            return self._without_cards(self._my_wait(number))
-        if (holding := self._holdings.get(number)) is None:
-            holding = self._holdings[number] = _piece(self._holding(play, number))
-        legal = b",".join(map(_action, play.hand.legal())) if play.hand.turn == number else b""
-        return b",".join((self._shared, self._for_players, holding, b'"legal":[%b]}' % legal))
+        return whole(self.seat_view(number))
+
+    def for_watcher(self) -> bytes:
+        return whole(self.watcher_view())
 
     def for_departed(self, gone: Departure) -> bytes:
         """The last frame of somebody who no longer has a seat: their result, and why they stood up."""
-        mine = self._clock(None) | self._ending(gone.player, gone.reason, gone.note)
-        return self._without_cards(mine | {"seat": gone.seat, "coins": None})
+        mine = {"seat": gone.seat, **self._clock(None), **_ending(gone.reason, gone.note)}
+        scene, position, own = self._without_cards(gone.player, mine)
+        # During a hand the shared parts have a phase and a clock too, and theirs must win.
+        return encode({"type": "state"} | scene.fields | position.fields | own.fields)
 
-    def for_watcher(self) -> bytes:
-        """What every seat sees, and nothing of any one seat's own."""
-        table, seatless = self._table, {"seat": None, "coins": None}
-        if table.play:
-            return self._without_cards(seatless | self._turn(table.play))
-        ending = self._ending(None, table.closed, closing_words(table))
-        return self._without_cards(seatless | self._clock(None) | ending)
+    def _without_cards(self, player: int | None, mine: Fields) -> View:
+        return self._scene, self._position, Part(_NO_SEAT | mine | {"result": self._result_for(player)})
 
-    def _without_cards(self, mine: dict[str, Any]) -> bytes:
-        return b",".join((self._shared, _NO_CARDS, encode(mine)[1:]))
+    def _result_for(self, player: int | None) -> Fields | None:
+        """For those who played the hand and, with None, for watchers."""
+        result = self._table.result
+        if result is None or player not in [None, *(person.id for person in result.people)]:
+            return None
+        self._result = self._result or _result(result, self._table.format.shows_deal)
+        return self._result
 
-    def _talk(self) -> dict[str, Any]:
+    def _talk(self) -> Fields:
         table, vote = self._table, self._table.vote
         said = table.remarks[-1] if table.remarks else None
         return {
@@ -114,26 +136,36 @@ class Frames:
             },
         }
 
-    def _hand(self, play: Play) -> dict[str, Any]:
-        hand = play.hand
+    def _deal(self, play: Play) -> Fields:
         absences = [seat.absence if seat else None for seat in self._table.seats]
         return {
             "hand_id": play.id,
-            "step": len(hand.moves),
-            "turn": hand.turn,
-            "board": hand.board(),
-            "last": hand.as_seen(hand.moves[-1]).to_json() if hand.moves else None,
             "notice": play.notice,
             "thrown_in": play.thrown_in and play.thrown_in.to_json(),
             "absent_ms": [timer and self._left_in_hand(timer) for timer in absences]
             if any(absences)
             else None,
             "paused_ms": play.pause and self._left(play.pause.limit),
+            **_NOT_WAITING,
         }
 
-    def _wait(self) -> dict[str, Any]:
+    def _hand(self, play: Play) -> Fields:
+        hand, clock = play.hand, play.clock
+        return {
+            "seq": self._table.seq,
+            "phase": hand.phase,
+            "step": len(hand.moves),
+            "turn": hand.turn,
+            "board": hand.board(),
+            "last": hand.as_seen(hand.moves[-1]).to_json() if hand.moves else None,
+            "remaining_ms": self._left_in_hand(clock),
+            "clock_ms": clock.due - clock.since,
+        }
+
+    def _wait(self) -> Fields:
         table = self._table
         return {
+            **_NO_DEAL,
             "waiting_for": None if table.closed else self._obstacle(),
             "closes_in_ms": None
             if self._settings.maintenance
@@ -150,14 +182,12 @@ class Frames:
     def _obstacle(self) -> str:
         return "maintenance" if self._settings.maintenance else waiting_for(self._table) or "ready"
 
-    def _turn(self, play: Play) -> dict[str, Any]:
-        return {"phase": play.hand.phase, "result": None, "closed": None, **self._clock(play.clock)}
-
-    def _holding(self, play: Play, number: int) -> dict[str, Any]:
+    def _holding(self, play: Play, number: int) -> Fields:
         return {
             "seat": number,
             "coins": self._coins(number),
             "hand": play.hand.cards(number),
+            "legal": (),
             "private": play.hand.private(number),
             "penalty": penalty(self._table, number, self._settings),
         }
@@ -165,25 +195,7 @@ class Frames:
     def _coins(self, number: int) -> int | None:
         return self._table.at(number).coins if self._table.terms.stake else None
 
-    def _my_wait(self, number: int) -> dict[str, Any]:
-        seat = self._table.at(number)
-        mine = {"seat": number, "coins": self._coins(number)}
-        ending = self._ending(seat.person.id, self._table.closed, closing_words(self._table))
-        return mine | self._clock(seat.ready_clock) | ending
-
-    def _ending(self, player: int | None, reason: Closure | Parting | None, words: str) -> dict[str, Any]:
-        """For a player, or with None for a watcher."""
-        result = self._table.result
-        if result and self._result is None:
-            self._result = Raw(encode(_result(result, self._table.format.shows_deal)))
-        played = result is not None and player in [None, *(person.id for person in result.people)]
-        return {
-            "phase": "closed" if reason else "waiting",
-            "result": self._result if played else None,
-            "closed": reason and {"code": reason, "message": words or FAREWELLS[reason]},
-        }
-
-    def _clock(self, timer: Timer | None) -> dict[str, Any]:
+    def _clock(self, timer: Timer | None) -> Fields:
         return {
             "remaining_ms": timer and self._left_in_hand(timer),
             "clock_ms": timer and timer.due - timer.since,
@@ -198,11 +210,18 @@ class Frames:
 
 
 @lru_cache(maxsize=4096)
-def _action(action: Action) -> bytes:
-    return encode(action.to_json())
+def _action(action: Action) -> Raw:
+    return Raw(encode(action.to_json()))
 
 
-def _company(table: Table) -> dict[str, Any]:
+def _ending(reason: Closure | Parting | None, words: str) -> Fields:
+    return {
+        "phase": "closed" if reason else "waiting",
+        "closed": reason and {"code": reason, "message": words or FAREWELLS[reason]},
+    }
+
+
+def _company(table: Table) -> Fields:
     seats = [_seat(table, number) for number in range(len(table.seats))]
     # During a hand the seats' totals say it all, unless somebody who played has left.
     listed = table.play is None or any(table.seat_of(player) is None for player in table.standings)
@@ -214,7 +233,7 @@ def _company(table: Table) -> dict[str, Any]:
     }
 
 
-def _room(table: Table) -> dict[str, Any]:
+def _room(table: Table) -> Fields:
     setup, terms = table.setup, table.terms
     return {
         "id": setup.room_id,
@@ -236,7 +255,7 @@ def _room(table: Table) -> dict[str, Any]:
     }
 
 
-def _seat(table: Table, number: int) -> dict[str, Any] | None:
+def _seat(table: Table, number: int) -> Fields | None:
     if (seat := table.seats[number]) is None:
         return {"held_for": table.held[number].nickname} if number in table.held else None
     person, standing = seat.person, table.standings.get(seat.person.id)
@@ -253,7 +272,7 @@ def _seat(table: Table, number: int) -> dict[str, Any] | None:
     }
 
 
-def _standings(table: Table) -> list[dict[str, Any]]:
+def _standings(table: Table) -> list[Fields]:
     return [
         {
             "id": line.person.id,
@@ -275,7 +294,7 @@ def _same_network(table: Table) -> list[list[int]]:
     return [seats for network, seats in groups.items() if network and len(seats) > 1]
 
 
-def _result(result: Result, shows_deal: bool) -> dict[str, Any]:
+def _result(result: Result, shows_deal: bool) -> Fields:
     exhibits = result.exhibits if shows_deal else ()
     return {
         "hand_id": result.hand_id,

@@ -99,7 +99,7 @@ class TableConsumer(AsyncWebsocketConsumer):
 
     async def _join(self, socket: Transport, identity: Identity, table: Table) -> LiveTable:
         await self.accept()
-        self.link = Link(identity, socket, inbound.asides_wanted_in(self.scope["query_string"]))
+        self.link = Link(identity, socket, inbound.wants_in(self.scope["query_string"]))
         self.live = self.hub.adopt(table)
         logs.about(room=table.setup.code, room_id=table.setup.room_id, player=identity.player_id)
         return self.live

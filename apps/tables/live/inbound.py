@@ -27,7 +27,7 @@ def contribution_in(query: bytes, player: int) -> Contribute | None:
         return None
 
 
-def asides_wanted_in(query: bytes) -> frozenset[str]:
+def wants_in(query: bytes) -> frozenset[str]:
     return frozenset(name for name, value in parse_qsl(query.decode("latin-1")) if value == "1")
 
 

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import Protocol
 
 from apps.accounts.identity import Identity
+from apps.tables.core.patches import View, whole
 
 SILENT_SECONDS = 9
 FORGOTTEN_SECONDS = 300
@@ -29,12 +30,19 @@ class Link:
     def __init__(self, identity: Identity, socket: Transport, wants: frozenset[str] = frozenset()) -> None:
         self.player = identity.player_id
         self.credentials = (identity.credential, f"player:{identity.player_id}")
-        self.wants = wants  # the types of aside that its query asked for
+        self.wants = wants  # what its query asked for: `patches`, and types of aside
         self.heard_at = time.monotonic()
         self.silent = False
         self.ended = False  # nothing more is sent or heard
         self.shown_seq: int | None = None  # None until it may be sent its first state
         self._socket = socket
+        self._shown: View | None = None  # what its next patch builds on
+
+    def show(self, view: View, patch: Callable[[View, View], bytes]) -> None:
+        if not self.ended:
+            self._socket.push(patch(self._shown, view) if self._shown else whole(view))
+            if "patches" in self.wants:
+                self._shown = view
 
     def push(self, frame: bytes) -> None:
         if not self.ended:

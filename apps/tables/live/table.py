@@ -4,7 +4,7 @@ import asyncio
 import time
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from functools import partial
+from functools import cache, partial
 from typing import TypeAlias
 
 from msgspec.json import encode
@@ -15,6 +15,7 @@ from apps.tables.core.change import Change
 from apps.tables.core.commands import Act, Command, Contribute, MachineMove, Presence
 from apps.tables.core.decide import decide
 from apps.tables.core.frames import Frames
+from apps.tables.core.patches import Patcher, View
 from apps.tables.core.playing import awaits_reply, machine_turn
 from apps.tables.core.seating import is_barred
 from apps.tables.core.state import Departure, Play, Table
@@ -150,27 +151,29 @@ class LiveTable:
     def _send_states(self) -> None:
         table = anonymity.without_names(self.table, self.closed_accounts)
         frames = self._frames = Frames(table, self._hub.settings, now_ms(), self._frames)
+        patch = Patcher().patch
         for link in self.links:
             if link.shown_seq is None or link.shown_seq >= table.seq:
                 continue
             link.shown_seq = table.seq
             seat = table.seat_of(link.player)
-            link.push(
-                frames.for_departed(self._departure(link.player)) if seat is None else frames.for_seat(seat)
-            )
+            if seat is None:
+                link.push(frames.for_departed(self._departure(link.player)))
+            else:
+                link.show(frames.seat_view(seat), patch)
             if seat is None or table.closed:
                 link.close(links.DONE)
         if self.watchers:
-            self._send_to_watchers(frames.for_watcher())
+            self._send_to_watchers(frames.watcher_view())
 
-    def _send_to_watchers(self, state: bytes) -> None:
-        table = self.table
+    def _send_to_watchers(self, view: View) -> None:
+        table, patch = self.table, cache(Patcher().patch)  # nearly all of them saw the same before
         for link in self.watchers:
             if table.barred and is_barred(table, link.player):
                 link.close(links.DISMISSED)
             elif link.shown_seq is not None and link.shown_seq < table.seq:
                 link.shown_seq = table.seq
-                link.push(state)
+                link.show(view, patch)
                 if table.closed:
                     link.close(links.DONE)
 

@@ -1,6 +1,7 @@
 /** The table's socket, kept alive and replaced when it dies. */
 
 import { get } from "../common/api.js";
+import { patched } from "./patches.js";
 
 const PING_AFTER_MS = 3000;
 const DEAD_AFTER_MS = 8000;
@@ -38,8 +39,10 @@ export function connect(code, listener) {
     // The old socket is closed only once the new one has answered, so that the others never see me offline.
     const previous = socket;
     const address = `${location.origin.replace("http", "ws")}/ws/v1/rooms/${code}`;
-    const mine = (socket = new WebSocket(`${address}?${new URLSearchParams(listener.query())}`));
+    const mine = (socket = new WebSocket(`${address}?${new URLSearchParams({ patches: "1", ...listener.query() })}`));
     let greeted = false;
+    /** @type {import("./types.js").State} this socket's latest */
+    let state;
     heardAt = sentAt = performance.now();
     setTimeout(() => mine === socket && !greeted && listener.onDown(), SLOW_TO_OPEN_MS);
 
@@ -50,11 +53,14 @@ export function connect(code, listener) {
       const frame = JSON.parse(data);
       if (frame.type === "error") listener.onError(frame);
       if (frame.type === "pong") setTimeout(() => mine === socket && frame.seq > seq && open(), PUSH_GRACE_MS);
-      if (frame.type !== "state" || (greeted && frame.seq < seq)) return;
+      const stale = greeted && frame.seq < seq;
+      if (frame.type === "patch") state = { ...patched(state, frame, heardAt - state.received), received: heardAt };
+      else if (frame.type === "state" && !stale) state = { ...frame, received: heardAt };
+      else return;
       const fresh = !greeted;
-      [greeted, seq, failures, refusals] = [true, frame.seq, 0, 0];
-      ended = frame.phase === "closed";
-      listener.onState({ ...frame, received: heardAt }, fresh);
+      [greeted, seq, failures, refusals] = [true, state.seq, 0, 0];
+      ended = state.phase === "closed";
+      listener.onState(state, fresh);
     };
     mine.onclose = (event) => {
       if (previous) previous.close();

@@ -1,0 +1,70 @@
+"""Writing what somebody may see as a whole `state`, or as a `patch` on what they saw before (docs/socket.md).
+
+A view is three parts. Views hold the very same part where seats see the same, and where a move changed
+nothing. So a part is encoded once and compared once, however many sockets there are.
+"""
+
+from typing import Any, TypeAlias
+
+from msgspec import Struct
+from msgspec.json import encode
+
+Fields: TypeAlias = dict[str, Any]
+
+# Sent whenever they are not null: a clock that has restarted may well show the same figure.
+_COUNTDOWNS = frozenset(["remaining_ms", "closes_in_ms", "paused_ms", "absent_ms", "vote"])
+_ABSENT = object()
+
+
+class Part(Struct, eq=False, gc=False):
+    """Some of a state's fields, never changed. One that has a countdown serves a single moment."""
+
+    fields: Fields
+    json: bytes = b""  # without the braces, once it has been needed
+
+    def encoded(self) -> bytes:
+        self.json = encode(self.fields)[1:-1]
+        return self.json
+
+
+# Every field of a state, once: the scene and the position, which everybody shares, and one's own.
+# A field whose value is an object must always be in the same part, unless it is null.
+View: TypeAlias = tuple[Part, Part, Part]
+
+
+def whole(view: View) -> bytes:
+    scene, position, own = view
+    return b'{"type":"state",%b,%b,%b}' % (
+        scene.json or scene.encoded(),
+        position.json or position.encoded(),
+        own.json or own.encoded(),
+    )
+
+
+class Patcher(dict[Part, bytes]):
+    """Makes the patches of one moment. It keeps their shared half, by the position that it builds on."""
+
+    def patch(self, before: View, view: View) -> bytes:
+        old_scene, old_position, old_own = before
+        scene, position, own = view
+        if (shared := self.get(old_position)) is None:
+            changed = _changed(old_position.fields, position.fields, {"type": "patch"})
+            if scene is not old_scene:
+                _changed(old_scene.fields, scene.fields, changed)
+            shared = self[old_position] = encode(changed)
+        if own is old_own or not (changed := _changed(old_own.fields, own.fields, {})):
+            return shared
+        return b"%b,%b" % (shared[:-1], encode(changed)[1:])
+
+
+def _changed(old: Fields, new: Fields, patch: Fields) -> Fields:
+    """Add to `patch` the fields of `new` that differ, as RFC 7386 has it."""
+    for name, value in new.items():
+        was = old.get(name, _ABSENT)
+        if value != was or (name in _COUNTDOWNS and value is not None):
+            if type(value) is dict is type(was):
+                removed = {} if was.keys() <= value.keys() else dict.fromkeys(was.keys() - value.keys())
+                patch[name] = _changed(was, value, removed)
+            else:
+                patch[name] = value
+    return patch
