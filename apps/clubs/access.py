@@ -14,7 +14,7 @@ from apps.tables.finding import count_miss, require_a_guess_left
 OWNING = (Role.OWNER,)
 
 
-def club_with_code(code: str, player_id: int, address: str) -> Club:
+def club_with_code(code: str, player_id: int | None, address: str) -> Club:
     """For somebody who may not be in it. A wrong code counts as a wrong room code does."""
     require_a_guess_left(player_id, address)
     if club := Club.objects.filter(code=code, closed_at=None).first():

@@ -14,9 +14,10 @@ from apps.clubs.models import ADMITTED, MANAGING, Member
 from apps.common.addresses import client_address
 from apps.common.api import optional, validated
 from apps.common.refusal import Refusal
-from apps.lobby.serializers import PlaceSerializer, PriceSerializer
+from apps.lobby.serializers import PlaceSerializer
 from apps.lobby.sponsored_page import managed_seats
 from apps.tables import anonymity, log
+from apps.tables.core import funding
 from apps.tables.seating import arrival
 
 _DONE = {204: None}
@@ -154,11 +155,12 @@ def retire_preset(request: Request, club: str, preset_id: int) -> Response:
     return Response(status=204)
 
 
-@extend_schema(request=PriceSerializer, responses=PlaceSerializer)
+@extend_schema(request=shapes.PresetSeatSerializer, responses=PlaceSerializer)
 @api_view(["POST"])
 def join_preset(request: Request, club: str, preset_id: int) -> Response:
-    me, shown = _me(request, club), optional(PriceSerializer, request).get("cards")
-    table = seating.sit(me, preset_id, arrival(player_of(request), client_address(request), shown))
+    me, wish = _me(request, club), optional(shapes.PresetSeatSerializer, request)
+    comer = arrival(player_of(request), client_address(request), wish.get("cards"))
+    table = seating.sit(me, preset_id, comer, wish.get("passed_over", ()))
     return Response({"code": table.setup.code, "seat": table.seat_of(me.player_id)})
 
 
@@ -171,7 +173,7 @@ def managed_table(request: Request, club: str, code: str) -> Response:
         raise Refusal("room_closed", "这个房间已经结束了", 410)
     table = anonymity.fit_to_show(log.load(ours.pk))
     removed = [{"id": person.id, "nickname": person.nickname} for person in table.barred]
-    return Response({"seats": managed_seats(table), "removed": removed})
+    return Response({"seats": managed_seats(table), "removed": removed, "bot_price": funding.own_share(table)})
 
 
 @extend_schema(

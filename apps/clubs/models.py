@@ -1,4 +1,5 @@
 import secrets
+from functools import cached_property
 
 from django.conf import settings
 from django.db import models
@@ -128,7 +129,7 @@ class Preset(models.Model):
     def split(self) -> bool:
         return self.payer == Room.Payer.SPLIT
 
-    @property
+    @cached_property
     def variations(self) -> list[str]:
         """What is not as usual, in words."""
         game = GAMES[self.game]

@@ -36,6 +36,10 @@ def seen_by(member: Member) -> Shown:
     return overview.heading(member.role) | {"tables": overview.tables}
 
 
+def heading_for(member: Member) -> Shown:
+    return of_clubs([member.club_id])[member.club_id].heading(member.role)
+
+
 def of_clubs(club_ids: Collection[int]) -> dict[int, Overview]:
     presets, tables = defaultdict(list), defaultdict(list)
     in_play = ClubTable.objects.filter(club__in=club_ids, open=True)
@@ -93,6 +97,7 @@ def _overview(club: Any, presets: list[Preset], tables: list[ClubTable]) -> Over
     for_members = {
         "code": club.code,
         "name": club.name,
+        "path": club.path,
         "notice": club.notice,
         "link": f"/c/{club.link}",
         "members": club.size,
@@ -140,6 +145,7 @@ def _table(ours: Any, preset: Preset) -> Shown:
         "hands": preset.hands,
         "hand": ours.played + 1 if ours.begun else None,
         "playing": ours.begun,
+        "variations": preset.variations,
         "watchers": preset.watchers,
         "seats": ours.seats,
         "held": ours.held,

@@ -1,6 +1,6 @@
 """A club's tables: finding a member a seat, opening a table on the owner's cards, and taking seats away."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from datetime import timedelta
 from functools import partial
 
@@ -33,15 +33,18 @@ def table_of(club: Club, player_id: int) -> ClubTable | None:
 
 
 @transaction.atomic
-def sit(member: Member, preset_id: int, arrival: Sit) -> Table:
-    """At the preset's fullest table that has not begun, or a new one. Asking again changes nothing."""
+def sit(member: Member, preset_id: int, arrival: Sit, passed_over: Collection[str] = ()) -> Table:
+    """At the preset's fullest table that has not begun, or a new one. Asking again changes nothing.
+
+    One who taps the empty table passes over those on his page, but meets others who have just tapped it too.
+    """
     club = access.hold_as(member, ADMITTED).club
     preset = presets.in_use(club, preset_id)
     if (mine := table_of(club, member.player_id)) and mine.preset_id == preset.pk:
         return log.load(mine.pk)
     require_unseated(member.player_id)
     waiting = club.tables.filter(open=True, preset=preset, begun=False, vacancies__gt=0)
-    for ours in waiting.select_related("room").order_by("vacancies", "pk"):
+    for ours in waiting.exclude(room__code__in=passed_over).select_related("room").order_by("vacancies", "pk"):
         try:
             with transaction.atomic():
                 return opening.join(ours.room, arrival)

@@ -5,7 +5,7 @@ from rest_framework import serializers
 from apps.clubs import limits
 from apps.clubs.models import Role
 from apps.common.refusal import Refusal
-from apps.lobby.serializers import GameSerializer
+from apps.lobby.serializers import GameSerializer, PriceSerializer
 from apps.policy.words import fit_to_show, letters_of
 from apps.rooms.blocks import MATCH_LENGTHS
 from apps.rooms.models import Room
@@ -93,6 +93,15 @@ class NewPresetSerializer(GameSerializer):
     payer = serializers.ChoiceField(Room.Payer.values, default=Room.Payer.OWNER.value)
     pace = serializers.ChoiceField(Room.Pace.values, default=Room.Pace.NORMAL.value)
     watchers = serializers.BooleanField(default=True)
+
+
+class PresetSeatSerializer(PriceSerializer):
+    passed_over = serializers.ListField(
+        child=serializers.CharField(max_length=6),
+        max_length=limits.MOST_TABLES,
+        required=False,
+        help_text="The codes of tables that I do not want.",
+    )
 
 
 class ListedClubSerializer(Shape):

@@ -1,6 +1,7 @@
 from django.urls import include, path
 
 from apps.clubs import api as routes
+from apps.clubs import pages as views
 
 _of_a_club = [
     path("settings", routes.change_settings),
@@ -19,12 +20,30 @@ _of_a_club = [
     path("presets", routes.add_preset),
     path("presets/<int:preset_id>", routes.retire_preset),
     path("presets/<int:preset_id>/join", routes.join_preset),
-    path("tables/<str:code>", routes.managed_table),
+    path("tables/<slug:code>", routes.managed_table),
     path("standings", routes.standings),
 ]
 api = [
     path("clubs", routes.my_clubs),
-    path("clubs/<str:club>", routes.one_club),
-    path("clubs/<str:club>/", include(_of_a_club)),
+    path("clubs/<slug:club>", routes.one_club),
+    path("clubs/<slug:club>/", include(_of_a_club)),
 ]
-pages = []
+_pages_of_a_club = [
+    path("members", views.members),
+    path("standings", views.standings),
+    path("matches", views.matches),
+    path("matches/<int:room_id>", views.match),
+    path("hands/<slug:hand_id>", views.replay),
+    path("manage", views.manage),
+    path("presets/new", views.new_preset),
+    path("spending", views.spending),
+    path("log", views.log),
+]
+pages = [
+    path("clubs", views.my_clubs),
+    path("clubs/guide", views.guide),
+    path("clubs/<slug:club>", views.hall),
+    path("clubs/<slug:club>/", include(_pages_of_a_club)),
+    path("c/<slug:link>", views.invitation),
+    path("c/<slug:link>/qr.png", views.invitation_qr),
+]

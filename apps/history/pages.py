@@ -4,7 +4,8 @@ from django.views.decorators.http import require_safe
 
 from apps.accounts.access import player_of, player_required
 from apps.common.errors import refusal_for
-from apps.history import matches, rankings, replays
+from apps.history import matches, rankings, replays, score_sheets
+from apps.history.qr_codes import qr_code
 from apps.history.statistics import statistics_of
 from apps.rules.catalog import GAMES
 
@@ -37,7 +38,20 @@ def history(request: HttpRequest) -> HttpResponse:
 @player_required
 def match(request: HttpRequest, room_id: int) -> HttpResponse:
     found = matches.match_of(player_of(request).pk, room_id, request.GET.get("before", ""))
-    return render(request, "history/match.html" if found else "history/no_match.html", {"match": found})
+    sheet = score_sheets.sheet_of(room_id) if found and found.mine.has_code else None
+    template = "history/match.html" if found else "history/no_match.html"
+    return render(request, template, {"match": found, "sheet": sheet})
+
+
+@require_safe
+def score_sheet(request: HttpRequest, token: str) -> HttpResponse:
+    sheet = score_sheets.sheet_of(score_sheets.room_named(token))
+    return render(request, "history/score_sheet.html", {"sheet": sheet, "back": "/"})
+
+
+@require_safe
+def score_sheet_qr(request: HttpRequest, token: str) -> HttpResponse:
+    return qr_code(request, score_sheets.path_of(score_sheets.room_named(token)))
 
 
 @require_safe

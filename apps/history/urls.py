@@ -18,6 +18,8 @@ api = [
 pages = [
     path("history", views.history),
     path("matches/<int:room_id>", views.match),
+    path("scores/<str:token>", views.score_sheet),
+    path("scores/<str:token>/qr.png", views.score_sheet_qr),
     path("rankings", views.ranking),
     path("hands/<slug:hand_id>", views.replay),
     path("replays/<slug:token>", views.shared_replay, name="shared-replay"),

@@ -55,8 +55,12 @@ def create(request: HttpRequest) -> HttpResponse:
     for_others = request.GET.get("for") == "others"
     if not for_others and (code := room_code_of(player.pk)):
         return redirect(f"/r/{code}")
-    context = {
-        "for_others": for_others,
+    return render(request, "lobby/create.html", room_form(player) | {"for_others": for_others})
+
+
+def room_form(player: Player) -> dict[str, object]:
+    """For lobby/create.html, and for pages that extend it."""
+    return {
         "games": GAMES.values(),
         "lengths": MATCH_LENGTHS,
         "hands_per_block": HANDS_PER_BLOCK,
@@ -67,7 +71,6 @@ def create(request: HttpRequest) -> HttpResponse:
             "last": _last_choices(player),
         },
     }
-    return render(request, "lobby/create.html", context)
 
 
 @require_safe

@@ -8,6 +8,7 @@ from django.views.decorators.http import require_safe
 from msgspec.structs import replace
 
 from apps.common.addresses import client_address
+from apps.history.score_sheets import venue_of
 from apps.lobby.finding import find_room
 from apps.lobby.table_page import table_page
 from apps.tables import log, notices
@@ -39,6 +40,7 @@ def _invitation(table: Table, player_id: int | None) -> dict[str, Any]:
         "name": table.terms.name,
         "game_name": table.game.name,
         "hands": setup.hands,
+        "venue": venue_of(setup.room_id, setup.kind),
         "house_rules": table.game.house_rules(table.terms.options),
         "payer": "split" if setup.split else "owner",
         "price": price,

@@ -11,6 +11,7 @@ from django.views.decorators.http import require_safe
 
 from apps.accounts.access import player_of, player_required
 from apps.history.models import MatchTotal
+from apps.history.score_sheets import path_of
 from apps.lobby import sponsoring
 from apps.lobby.table_page import invitation_url
 from apps.rooms.models import Room
@@ -98,4 +99,7 @@ def _closed_rooms(sponsor: int, rooms: list[Room]) -> list[dict[str, Any]]:
         player=sponsor, account=Account.RESERVED, transfer__kind=Kind.SPEND, transfer__room_id__in=ids
     )
     spent = dict(spending.values_list("transfer__room_id").annotate(Sum("amount")))
-    return [{"room": room, "lines": lines[room.pk], "spent": -spent.get(room.pk, 0)} for room in rooms]
+    return [
+        {"room": room, "lines": lines[room.pk], "spent": -spent.get(room.pk, 0), "sheet": path_of(room.pk)}
+        for room in rooms
+    ]

@@ -1,15 +1,12 @@
 """The table's page, and the QR code of its invitation."""
 
-import io
-
-import segno
-from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.cache import add_never_cache_headers
-from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_safe
 
+from apps.history import score_sheets
+from apps.history.qr_codes import public_url, qr_code
 from apps.policy.current import policy
 from apps.rules.shuffle import commitment_to
 from apps.tables import notices
@@ -21,6 +18,7 @@ from apps.wallet.levels import all_levels
 def table_page(request: HttpRequest, table: Table) -> HttpResponse:
     game = table.game
     notice = notices.take(request.user.pk, table.setup.room_id) if table.closed and request.user.pk else None
+    venue = score_sheets.venue_of(table.setup.room_id, table.setup.kind)
     data = {
         "code": table.setup.code,
         "me": request.user.pk,
@@ -32,7 +30,9 @@ def table_page(request: HttpRequest, table: Table) -> HttpResponse:
         "invitation_url": invitation_url(request, table.setup.code),
         "format": {"by_invitation": table.format.by_invitation, "sponsored": table.format.sponsored},
         "owner": table.setup.owner,
-        "home": "/",
+        "home": venue.path if venue else "/",
+        "venue": venue and venue.name,
+        "score_sheet": score_sheets.path_of(table.setup.room_id) if table.format.by_invitation else None,
         "flee_bar_seconds": policy().flee_bar_seconds,
         "notice": notice.text if notice else None,
     }
@@ -44,14 +44,10 @@ def table_page(request: HttpRequest, table: Table) -> HttpResponse:
 
 
 @require_safe
-@cache_control(private=True, max_age=3600)
 def invitation_qr(request: HttpRequest, code: str) -> HttpResponse:
-    """The same for a room that does not exist, so it tells nothing. PNG, since WeChat scans no SVG."""
-    image = io.BytesIO()
-    segno.make_qr(invitation_url(request, code), error="m").save(image, kind="png", scale=10, border=2)
-    return HttpResponse(image.getvalue(), "image/png")
+    """The same for a room that does not exist, so it tells nothing."""
+    return qr_code(request, f"/r/{code}")
 
 
 def invitation_url(request: HttpRequest, code: str) -> str:
-    path = f"/r/{code}"
-    return settings.PUBLIC_URL + path if settings.PUBLIC_URL else request.build_absolute_uri(path)
+    return public_url(request, f"/r/{code}")

@@ -4,7 +4,8 @@
 OPEN = """
     / /welcome /login /join /rules /rules/<game_id> /r/<code> /r/<code>/qr.png /replays/<token>
     /pictures/<digest>-<side>.png
-    /support /agreement /privacy
+    /support /agreement /privacy /scores/<token> /scores/<token>/qr.png
+    /clubs/guide /clubs/<club> /c/<link> /c/<link>/qr.png
     /restore/<token> /wechat/sign-in /wechat/payer /wechat/callback /MP_verify_<token>.txt
     /wechat-simulator/<path> /healthz /readyz /manifest.webmanifest /favicon.ico /static/<version>/<name>
     /api/v1/schema /api/v1/auth/guest /api/v1/auth/login /api/v1/products /api/v1/replays/<token>/record
@@ -22,7 +23,7 @@ PLAYERS = """
     /api/v1/statement /api/v1/relief /api/v1/orders /api/v1/rankings
     /api/v1/history/matches /api/v1/history/hands /api/v1/history/statistics
     /api/v1/rooms /api/v1/rooms/<code>/join /api/v1/practice /api/v1/lobby /api/v1/lobby/<kind_id>/join
-    /api/v1/clubs /api/v1/clubs/<club>/apply
+    /clubs /api/v1/clubs /api/v1/clubs/<club>/apply
 """
 
 # Only the player whose thing the address names.
@@ -34,6 +35,9 @@ OWNERS = """
     /api/v1/rooms/<code>/leave /api/v1/rooms/<code>/again /api/v1/rooms/<code>/advice
     /api/v1/rooms/<code>/want-again /api/v1/rooms/<code>/dissolve /api/v1/rooms/<code>/remove
     /api/v1/rooms/<code>/readmit /api/v1/rooms/<code>/bots
+    /clubs/<club>/members /clubs/<club>/standings /clubs/<club>/matches /clubs/<club>/matches/<room_id>
+    /clubs/<club>/hands/<hand_id> /clubs/<club>/manage /clubs/<club>/presets/new /clubs/<club>/spending
+    /clubs/<club>/log
     /api/v1/clubs/<club> /api/v1/clubs/<club>/settings /api/v1/clubs/<club>/link /api/v1/clubs/<club>/close
     /api/v1/clubs/<club>/hand-over /api/v1/clubs/<club>/take-over /api/v1/clubs/<club>/leave
     /api/v1/clubs/<club>/admit /api/v1/clubs/<club>/members /api/v1/clubs/<club>/members/<player_id>

@@ -1,45 +1,17 @@
-import { act, leaveFor } from "../common/acting.js";
+import { leaveFor } from "../common/acting.js";
 import { post } from "../common/api.js";
-import { find, findAll, pageData } from "../common/dom.js";
-import { recall, remember } from "../common/storage.js";
-import { reloadOnReturn, takeSeat } from "./seating.js";
-import { showRefusal } from "./shop.js";
-
-/** @typedef {boolean | number | string} Value */
-/**
- * @typedef {object} GameOffer
- * @property {number} seats
- * @property {Record<string, number>} prices one seat's cards, by the number of hands
- * @property {Record<string, Value[]>} options each one's values, the default first
- * @property {Record<string, Value>[]} presets
- */
-
-/** @type {{ cards: number, games: Record<string, GameOffer>, last: Record<string, string> }} */
-const offer = pageData("offer");
-const form = /** @type {HTMLFormElement} */ (find("#create"));
-const submit = find("[type=submit]", form);
-const radios = /** @type {HTMLInputElement[]} */ (findAll("[type=radio]", form));
-
-/** @param {string} name */
-const group = (name) => /** @type {RadioNodeList} */ (form.elements.namedItem(name));
-
-/** @param {string} id */
-const ticked = (id) => /** @type {HTMLInputElement} */ (find(`#${id}`)).checked;
-
-/** The room as the form now describes it, in the API's words. */
-function chosenRoom() {
-  const game = group("game").value;
-  const options = Object.entries(offer.games[game].options).map(([key, values]) => {
-    return [key, values[Number(group(`${game}.${key}`).value)]];
-  });
-  const [hands, payer, pace] = ["hands", "payer", "pace"].map((name) => group(name).value);
-  return { game, hands: Number(hands), payer, pace, options: Object.fromEntries(options) };
-}
+import { chosenPrices, chosenRoom, offerRoomForm, ticked } from "./room-form.js";
+import { takeSeat } from "./seating.js";
 
 function myPrice() {
-  const { game, hands, payer } = chosenRoom();
-  const { seats, prices } = offer.games[game];
-  return prices[hands] * (payer === "owner" ? seats : ticked("for-others") ? 0 : 1);
+  const { seat, table } = chosenPrices();
+  return chosenRoom().payer === "owner" ? table : ticked("for-others") ? 0 : seat;
+}
+
+function priceInWords() {
+  const [split, price] = [chosenRoom().payer === "split", myPrice()];
+  if (split && ticked("for-others")) return "上桌的人各出各的";
+  return price ? `${split ? "每人" : "共"} ${price} 张房卡` : "免费";
 }
 
 async function create() {
@@ -49,53 +21,4 @@ async function create() {
   return leaveFor(`/rooms#${code}`);
 }
 
-/** Each group starts on its first choice, unless this browser's last visit or my last rooms chose another. */
-function restore() {
-  const last = { ...offer.last, ...recall("create") };
-  for (const radio of radios) {
-    if (!group(radio.name).value || last[radio.name] === radio.value) radio.checked = true;
-  }
-}
-
-/**
- * @param {number} index
- * @param {boolean} on
- */
-function applyPreset(index, on) {
-  const { game } = chosenRoom();
-  const { options, presets } = offer.games[game];
-  for (const [key, value] of Object.entries(presets[index])) {
-    group(`${game}.${key}`).value = String(on ? options[key].indexOf(value) : 0);
-  }
-}
-
-function show() {
-  const { game, options, payer, pace } = chosenRoom();
-  const section = find(`[data-game="${game}"]`);
-  for (const other of findAll("[data-game]")) other.hidden = other !== section;
-  offer.games[game].presets.forEach((preset, index) => {
-    const box = /** @type {HTMLInputElement} */ (find(`[data-preset="${index}"]`, section));
-    box.checked = Object.entries(preset).every(([key, value]) => options[key] === value);
-  });
-  const folded = findAll('.more-rules :checked:not([value="0"]) + label', section);
-  find(".more-rules small", section).textContent = folded.map((label) => label.textContent).join(" · ") || "都按常规";
-  const query = new URLSearchParams({ ...options, pace, back: "/create" });
-  find("[data-rules]", section).setAttribute("href", `/rules/${game}?${query}`);
-  const price = myPrice();
-  find("#price").textContent = payer === "split" && ticked("for-others") ? "上桌的人各出各的" : price ? `${payer === "split" ? "每人" : "共"} ${price} 张房卡` : "免费";
-}
-
-form.addEventListener("change", (event) => {
-  const { dataset, checked } = /** @type {HTMLInputElement} */ (event.target);
-  if (dataset.preset) applyPreset(Number(dataset.preset), checked);
-  remember("create", Object.fromEntries(new FormData(form)));
-  show();
-});
-form.addEventListener("submit", (event) => {
-  event.preventDefault();
-  act(submit, create, showRefusal);
-});
-restore();
-show();
-reloadOnReturn();
-submit.removeAttribute("disabled");
+offerRoomForm(priceInWords, create);

@@ -1,8 +1,10 @@
-import { find, findAll } from "../common/dom.js";
+import { el, find, findAll } from "../common/dom.js";
 
-const LENGTH = 6;
-/** @type {Record<number, string>} */
-const PROBLEMS = { 404: "没有这个房间，请核对房号。", 429: "试的次数太多了，请过几分钟再试。" };
+const ROOM = { length: 6, path: "/r/", unknown: "没有这个房间，请核对房号。" };
+const CLUB = { length: 7, path: "/clubs/", unknown: "没有这个亲友圈，请核对圈号。" };
+
+/** Only a club's code begins with 0. @param {string} digits */
+const kindOf = (digits) => (/^0[1-9]/.test(digits) ? CLUB : ROOM);
 
 const input = /** @type {HTMLInputElement} */ (find("#code"));
 const problem = find("#problem");
@@ -11,11 +13,14 @@ let code = "";
 /** @param {string} digits */
 function enter(digits) {
   const before = code;
-  input.value = code = digits.slice(0, LENGTH);
+  const { length } = kindOf(digits);
+  input.value = code = digits.slice(0, length);
   if (code === before) return;
+  findAll(".digits span").slice(length).forEach((box) => box.remove());
+  if (findAll(".digits span").length < length) find(".digits").append(el("span", { "aria-hidden": "true" }));
   findAll(".digits span").forEach((box, place) => (box.textContent = code[place] || ""));
   problem.textContent = "";
-  if (code.length === LENGTH) lookUp(code);
+  if (code.length === length) lookUp(code);
 }
 
 /**
@@ -23,11 +28,13 @@ function enter(digits) {
  * @param {string} wanted
  */
 async function lookUp(wanted) {
-  const answer = await fetch(`/r/${wanted}`, { method: "HEAD" }).catch(() => null);
+  const { path, unknown } = kindOf(wanted);
+  const answer = await fetch(path + wanted, { method: "HEAD" }).catch(() => null);
   if (code !== wanted) return;
   if (!answer) problem.textContent = "网络不通，请检查网络后重输。";
-  else if (answer.status in PROBLEMS) problem.textContent = PROBLEMS[answer.status];
-  else location.assign(`/r/${wanted}`);
+  else if (answer.status === 404) problem.textContent = unknown;
+  else if (answer.status === 429) problem.textContent = "试的次数太多了，请过几分钟再试。";
+  else location.assign(path + wanted);
 }
 
 /**
@@ -36,7 +43,7 @@ async function lookUp(wanted) {
  */
 function codeIn(pasted) {
   const text = pasted.normalize("NFKC");
-  const found = /\/r\/(\d{6})/.exec(text) || /(?:^|\D)(\d{3}[ -]?\d{3})(?!\d)/.exec(text);
+  const found = /\/r\/(\d{6})/.exec(text) || /(?:^|\D)(0\d\d[ -]?\d{4}|\d{3}[ -]?\d{3})(?!\d)/.exec(text);
   return (found ? found[1] : text).replace(/\D/g, "");
 }
 

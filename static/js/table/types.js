@@ -105,6 +105,8 @@
  * @property {string[]} house_rules
  * @property {string} invitation_url
  * @property {{ by_invitation: boolean, sponsored: boolean }} format
+ * @property {string | null} venue the name of the club that it belongs to
+ * @property {string | null} score_sheet
  * @property {number | null} owner
  * @property {string} home where leaving leads
  * @property {number} flee_bar_seconds

@@ -50,6 +50,7 @@ export function openMenu(table) {
     table.data.format.by_invitation && item("邀请好友", () => table.open("invitation")),
     kind !== "public" && inHand(state) && state.paused_ms === null && item("暂停", () => propose("pause")),
     table.data.format.by_invitation && item("解散房间", dissolve),
+    table.data.venue && !inHand(state) && item("看看亲友圈", () => location.assign(table.data.home)),
     item("退出", () => table.open("leave"), "danger"),
   ];
   const switches = [

@@ -1,9 +1,8 @@
 import { el } from "../../common/dom.js";
-import { openSheet } from "../../common/sheet.js";
+import { openScorePicture } from "../../history/picture.js";
 import { faceOf } from "../face.js";
 import { inHand, playerAt } from "../seating.js";
 import { score } from "./parts.js";
-import { standingsPicture } from "./picture.js";
 
 /** @typedef {import("../types.js").State} State */
 /** @typedef {import("../types.js").Person & { total: number, place: number, record: string }} Line */
@@ -40,22 +39,10 @@ export function standingsList(table) {
   return el("ol", { class: "list" }, rows);
 }
 
-/**
- * The standings as a picture. WeChat saves and forwards a picture on a long press, and downloads nothing.
- * @param {import("../types.js").Table} table
- */
+/** @param {import("../types.js").Table} table */
 export function openStandings(table) {
+  const { game, venue, score_sheet: path } = table.data;
   const state = table.state();
-  const lines = linesOf(state);
-  const src = standingsPicture(table.data.game.name, state.room, lines);
-  const alt = lines.map(({ nickname, total }) => `${nickname} ${total} 分`).join("，");
-  const inWeChat = /MicroMessenger/i.test(navigator.userAgent);
-  return openSheet({
-    title: "总成绩",
-    content: [
-      el("img", { class: "picture", src, alt }),
-      el("p", { class: "picture-note muted" }, "长按图片，可以保存或发到群里"),
-      !inWeChat && el("a", { class: "button primary wide", href: src, download: `战绩-${state.room.code}.png` }, "保存图片"),
-    ],
-  });
+  const { code, played } = state.room;
+  return openScorePicture({ game: game.name, code: path && code, played, at: Date.now(), venue, path: played ? path : null, lines: linesOf(state) });
 }

@@ -1,0 +1,92 @@
+"""A match's scores as its group sees them: in the picture, and on the page that the picture's QR code opens."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from typing import Any, NamedTuple, cast
+
+from django.core import signing
+from django.dispatch import Signal
+
+from apps.common.refusal import Refusal
+from apps.history.models import Ending, MatchTotal, Part
+
+_SIGNER_SALT = "score sheet"
+
+venue_sought = Signal()  # room_id, kind: a receiver whose room it is returns a Venue
+
+
+class Venue(NamedTuple):
+    """The place that a room belongs to, such as a club."""
+
+    name: str
+    path: str
+
+
+class Row(NamedTuple):
+    hand_id: str
+    number: int
+    cut_short: bool
+    scores: list[int | None]  # in the order of the sheet's lines; None for somebody who sat it out
+
+
+@dataclass(frozen=True)
+class Sheet:
+    lines: list[MatchTotal]  # the best first
+    rows: list[Row]
+    venue: Venue | None
+
+    @property
+    def match(self) -> MatchTotal:
+        """The line that ended last."""
+        return max(self.lines, key=lambda line: line.ended_at)
+
+    def picture(self) -> dict[str, Any]:
+        """What static/js/history/picture.js draws."""
+        match = self.match
+        return {
+            "game": match.get_game_display(),
+            "code": match.room_code,
+            "played": sum(not row.cut_short for row in self.rows),
+            "at": match.ended_at.isoformat(),
+            "venue": self.venue and self.venue.name,
+            "path": path_of(match.room_id),
+            "lines": [
+                {"id": it.key, "nickname": it.nickname, "hands": it.hands, "wins": it.wins, "total": it.score}
+                for it in self.lines
+            ],
+        }
+
+
+def venue_of(room_id: int, kind: str) -> Venue | None:
+    answers = venue_sought.send(MatchTotal, room_id=room_id, kind=kind)
+    return next((cast(Venue, answer) for _, answer in answers if answer), None)
+
+
+def path_of(room_id: int) -> str:
+    """It is signed, so only those who were given it can open it."""
+    return f"/scores/{signing.Signer(salt=_SIGNER_SALT, sep='.').sign(str(room_id))}"
+
+
+def room_named(token: str) -> int:
+    try:
+        return int(signing.Signer(salt=_SIGNER_SALT, sep=".").unsign(token))
+    except signing.BadSignature:
+        raise Refusal("no_such_match", "这个战绩链接不完整，或者已经失效了。", 404) from None
+
+
+def sheet_of(room_id: int) -> Sheet:
+    """Only for a room that people join by its code: a public table's hands have no end."""
+    lines = list(MatchTotal.objects.filter(room_id=room_id).order_by("-score", "id"))
+    if not lines or not lines[0].has_code:
+        raise Refusal("no_such_match", "这一场还没有打完的牌局。", 404)
+    hands: dict[tuple[str, int, str], dict[int, int]] = defaultdict(dict)
+    parts = Part.objects.filter(hand__room_id=room_id).order_by("ended_at", "id")
+    for hand_id, number, ending, key, score in parts.values_list(
+        "hand_id", "hand__number", "hand__ending", "key", "score"
+    ):
+        hands[hand_id, number, ending][key] = score
+    rows = [
+        Row(hand_id, number, ending == Ending.DISSOLVED, [scores.get(line.key) for line in lines])
+        for (hand_id, number, ending), scores in hands.items()
+    ]
+    return Sheet(lines, rows, venue_of(room_id, lines[0].room_kind))

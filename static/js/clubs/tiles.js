@@ -1,0 +1,100 @@
+/** A club's tables as tiles: mine, those that wait for people, an empty one for each preset, and those in play. */
+
+import { cardRow } from "../cards/card.js";
+import { avatar } from "../common/avatar.js";
+import { el } from "../common/dom.js";
+import { takeSeat } from "../lobby/seating.js";
+import { priced } from "../lobby/shop.js";
+import { manages, workButton } from "./parts.js";
+import { openRules, openTable } from "./table-sheet.js";
+
+/** @typedef {import("./types.js").Club} Club */
+/** @typedef {import("./types.js").ClubTable} ClubTable */
+/** @typedef {{ key: string, draw: () => HTMLElement }} Tile `key` changes whenever the drawing would */
+
+const NUMERALS = "零一两三四五";
+
+/**
+ * @param {Club} club
+ * @param {() => ClubTable[]} tables as they are when it is called
+ * @param {number} me
+ * @returns {Tile[]}
+ */
+export function tilesOf(club, tables, me) {
+  /** @param {ClubTable} table */
+  const rank = (table) => (isMine(table, me) || table.held.includes(me) ? 0 : !table.playing && vacancies(table, me) > 0 ? 1 : 3);
+  const tiles = [
+    ...tables().map((table) => ({ rank: rank(table), key: JSON.stringify([table, club.role]), draw: () => tableTile(club, table, me) })),
+    ...club.presets.map((preset) => ({ rank: 2, key: JSON.stringify([preset, club.role]), draw: () => emptyTile(club, preset, tables) })),
+  ];
+  return [0, 1, 2, 3].flatMap((wanted) => tiles.filter((tile) => tile.rank === wanted));
+}
+
+/** @type {(table: ClubTable, me: number) => boolean} */
+const isMine = ({ seats }, me) => seats.some((seat) => seat && seat.id === me);
+
+/**
+ * The seats that I could take.
+ * @type {(table: ClubTable, me: number) => number}
+ */
+function vacancies({ seats, held, kept_for: keptFor }, me) {
+  const free = seats.filter((seat, number) => !seat && (!held[number] || held[number] === me));
+  const awaited = keptFor.filter((id) => !seats.some((seat) => seat && seat.id === id));
+  return free.length - (awaited.includes(me) ? 0 : Math.min(free.length, awaited.length));
+}
+
+/** @type {(club: Club, table: ClubTable, me: number) => HTMLElement} */
+function tableTile(club, table, me) {
+  const { code, seats, playing, seat_price: cards } = table;
+  const [mine, open, missing] = [isMine(table, me), vacancies(table, me), seats.filter((seat) => !seat).length];
+  const wanted = seats.length === 4 && missing === 1 ? "三缺一" : `差${NUMERALS[missing]}位`;
+
+  function wayIn() {
+    if (mine) return el("a", { class: "button small danger", href: `/r/${code}` }, "回到牌桌");
+    if (open) return workButton(priced(table.held.includes(me) ? "坐回去" : "入座", cards), "small primary", () => takeSeat(`rooms/${code}/join`, { cards }));
+    if (table.watchers) return el("a", { class: "button small green", href: `/r/${code}/watch` }, "观战");
+    return el("button", { class: "button small", disabled: true }, "不让观战");
+  }
+
+  const button = wayIn();
+  const cloth = el("div", { class: "mini-cloth" }, missing ? (open || mine ? wanted : "留座") : playing ? cardRow(["HA", "H5", "HK"]) : "等准备");
+  const chairs = seats.map((seat, number) => (seat ? sitter(seat) : freeSeat(Boolean(table.held[number]) || !(open || mine), open ? button : null)));
+  const head = heading(table, playing ? `第 ${Math.min(table.hand || 1, table.hands)}/${table.hands} 局` : `${table.hands} 局`, manages(club) ? "管理" : "详情", () => openTable(club, table));
+  return el("section", { class: `paper tile${mine ? " is-mine" : ""}`, "data-code": code, "aria-label": `${table.name}，房号 ${code}` }, head, mini(cloth, chairs), button);
+}
+
+/** @type {(club: Club, preset: import("./types.js").Preset, tables: () => ClubTable[]) => HTMLElement} */
+function emptyTile(club, preset, tables) {
+  const { id, hindrance, seat_price: cards } = preset;
+  const sit = () => takeSeat(`clubs/${club.code}/presets/${id}/join`, { cards, passed_over: tables().map(({ code }) => code) });
+  const button = hindrance ? null : workButton(priced("我先坐下", cards || (club.role === "owner" ? preset.table_price : 0)), "small", sit);
+  const chairs = Array.from({ length: preset.seats }, () => freeSeat(false, button));
+  return el(
+    "section",
+    { class: "paper tile", "data-preset": id, "aria-label": `${preset.name}，空桌` },
+    heading(preset, `${preset.hands} 局`, "详情", () => openRules(preset)),
+    mini(el("div", { class: "mini-cloth is-empty" }), chairs),
+    button || el("p", { class: "tile-why" }, club.shut ? "现在不能开桌" : hindrance),
+  );
+}
+
+/** @type {(rules: { name: string, variations: string[] }, progress: string, more: string, onclick: () => unknown) => HTMLElement} */
+function heading({ name, variations }, progress, more, onclick) {
+  const terms = el("small", {}, el("span", { class: "ellipsis" }, variations.join(" · ") || "常规玩法"), el("i", {}, `${more} ›`));
+  return el("button", { class: "tile-head", onclick }, el("b", {}, name), el("span", {}, progress), terms);
+}
+
+/** @type {(cloth: HTMLElement, chairs: HTMLElement[]) => HTMLElement} */
+const mini = (cloth, chairs) => el("div", { class: "mini", "data-seats": chairs.length }, cloth, chairs);
+
+/** @param {import("./types.js").Sitter} person */
+const sitter = (person) => el("span", { class: "mini-seat" }, avatar(person), el("bdi", { class: "ellipsis" }, person.nickname));
+
+/**
+ * A tap on it is a tap on the tile's button.
+ * @type {(held: boolean, button: HTMLElement | null) => HTMLElement}
+ */
+function freeSeat(held, button) {
+  const onclick = button && (() => button.click());
+  return el("span", { class: "mini-seat", "aria-hidden": "true", onclick }, el("span", { class: `mini-free${held ? " is-held" : ""}` }));
+}

@@ -1,0 +1,4 @@
+import { find, pageData } from "../common/dom.js";
+import { openScorePicture } from "./picture.js";
+
+find("#make-picture").addEventListener("click", () => openScorePicture(pageData("picture")));
