@@ -115,3 +115,12 @@ def disband(club: Club) -> None:
     club.pairs.all().delete()
     club.closed_at, club.heir = timezone.now(), None
     club.save(update_fields=["closed_at", "heir"])
+
+
+def set_suspended(club: Club, suspended: bool) -> bool:
+    """For the operator, in the transaction that records it. Gives whether that changed anything."""
+    clubs = Club.objects.filter(pk=club.pk, suspended_at__isnull=suspended)
+    changed = bool(clubs.update(suspended_at=timezone.now() if suspended else None))
+    if changed and suspended:
+        transaction.on_commit(lambda: seating.dissolve_waiting_tables(club, "亲友圈已被平台停用"))
+    return changed

@@ -67,14 +67,13 @@ function news() {
     heir === me && card("圈主想把这个亲友圈转让给你。", workButton("不要", "", () => answerOffer(false)), workButton("接手", "primary", () => answerOffer(true))),
     shut && card(el("b", { class: "error" }, shut)),
     !presets.length && noRules,
-    presets.length > 0 && members === 1 && card("牌桌摆好了。把邀请发到微信群里，发一次就行。", invite()),
+    presets.length > 0 && members === 1 && card("牌桌摆好了。把邀请发到微信群里吧。", invite()),
     cards && cards.low && card(el("b", { class: "error" }, "房卡不多了。用完以后，大家就开不了新桌。"), shop()),
   ];
 }
 
-function bar() {
-  if (!club.cards) return [invite("wide")];
-  const { free, today, days_left: days } = club.cards;
+/** @param {NonNullable<import("./types.js").Club["cards"]>} cards */
+function ownersBar({ free, today, days_left: days }) {
   const lasting = days === null ? "" : days ? ` · 约够 ${days} 天` : " · 不够 1 天";
   const purse = [el("b", {}, "房卡 ", el("b", { class: "accent" }, free), " 张 ›"), el("small", {}, `今天用了 ${today} 张${lasting}`)];
   return [el("a", { class: "grow", href: `${club.path}/spending` }, purse), invite("", "邀请"), shop()];
@@ -91,7 +90,7 @@ function showClub() {
   if (key === newsKey) return; // a button that is redrawn under a finger loses its tap
   newsKey = key;
   fill(find("#news"), news());
-  fill(find("#bar"), bar());
+  if (club.cards) fill(find("#bar"), ownersBar(club.cards));
 }
 
 /** @param {any} frame */
@@ -112,6 +111,7 @@ function onFrame(frame) {
 
 onFrame({ type: "tables", tables: pageData("club").tables });
 showClub();
+find("#invite").addEventListener("click", () => openClubInvitation(club));
 followClub(club.code, { onFrame, onDown: () => (find("#offline").hidden = false) });
 offerShare(invitationTo(club));
 reloadOnReturn();

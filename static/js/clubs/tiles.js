@@ -72,7 +72,7 @@ function emptyTile(club, preset, tables) {
   return el(
     "section",
     { class: "paper tile", "data-preset": id, "aria-label": `${preset.name}，空桌` },
-    heading(preset, `${preset.hands} 局`, "详情", () => openRules(preset)),
+    heading(preset, `${preset.hands} 局 · 空桌`, "详情", () => openRules(preset)),
     mini(el("div", { class: "mini-cloth is-empty" }), chairs),
     button || el("p", { class: "tile-why" }, club.shut ? "现在不能开桌" : hindrance),
   );
