@@ -173,7 +173,9 @@ def managed_table(request: Request, club: str, code: str) -> Response:
         raise Refusal("room_closed", "这个房间已经结束了", 410)
     table = anonymity.fit_to_show(log.load(ours.pk))
     removed = [{"id": person.id, "nickname": person.nickname} for person in table.barred]
-    return Response({"seats": managed_seats(table), "removed": removed, "bot_price": funding.own_share(table)})
+    return Response(
+        {"seats": managed_seats(table), "removed": removed, "bot_price": funding.own_share(table)}
+    )
 
 
 @extend_schema(

@@ -44,7 +44,9 @@ def sit(member: Member, preset_id: int, arrival: Sit, passed_over: Collection[st
         return log.load(mine.pk)
     require_unseated(member.player_id)
     waiting = club.tables.filter(open=True, preset=preset, begun=False, vacancies__gt=0)
-    for ours in waiting.exclude(room__code__in=passed_over).select_related("room").order_by("vacancies", "pk"):
+    for ours in (
+        waiting.exclude(room__code__in=passed_over).select_related("room").order_by("vacancies", "pk")
+    ):
         try:
             with transaction.atomic():
                 return opening.join(ours.room, arrival)

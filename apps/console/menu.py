@@ -10,6 +10,7 @@ from django.urls import reverse
 _GROUPS = {
     "玩家与牌局": {
         "accounts": "group",
+        "clubs": "diversity_3",
         "reports": "flag",
         "console.complaint": "support_agent",
         "console.opentable": "table_bar",

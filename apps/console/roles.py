@@ -10,7 +10,7 @@ ROLES = {
     "客服": """
         view_player change_player adjust_wallet view_entry view_playedhand view_room view_complaint
         view_opentable dissolve_table view_order view_refund restore_account
-        view_report change_report
+        view_report change_report view_club
     """,
     "财务": """
         view_order refund_order view_refund view_anomaly change_anomaly view_reconciliation
@@ -22,6 +22,7 @@ ROLES = {
         view_sitedetails change_sitedetails view_terms add_terms view_export add_export
         view_announcement add_announcement change_announcement delete_announcement
         view_tablekind add_tablekind change_tablekind view_level add_level change_level delete_level
+        view_club change_club
         view_product add_product change_product view_report change_report view_checklist
     """,
 }

@@ -1,4 +1,4 @@
-"""A match's scores as its group sees them: in the picture, and on the page that the picture's QR code opens."""
+"""A match's scores as its group sees them: in the picture, and on the page that its QR code opens."""
 
 from collections import defaultdict
 from dataclasses import dataclass

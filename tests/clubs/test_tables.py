@@ -196,3 +196,9 @@ def test_reading_a_club_takes_as_many_queries_however_large_it_is(ask, club, own
     sit(club, *people[4:])
     club_of(owner)
     assert cost() == small
+
+
+def test_those_who_tap_the_empty_table_meet_there(tap, owner, people):
+    seen = [tap(people[0])["code"]]
+    first, second = (tap(player, passed_over=seen, cards=0)["code"] for player in (owner, people[1]))
+    assert first == second != seen[0]

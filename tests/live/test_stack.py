@@ -1,6 +1,9 @@
 """PostgreSQL, Redis, two servers, a Celery worker and beat."""
 
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from threading import Barrier
 
 import pytest
 
@@ -48,6 +51,47 @@ def writers(stack, seat, text):
     """Which processes stored the entries of this seat's table that contain the text."""
     query = "SELECT writer FROM tables_entry WHERE room_id = %s AND strpos(events, %s) > 0 ORDER BY seq"
     return [writer for (writer,) in stack.sql(query, seat.state["room"]["id"], text)]
+
+
+def a_club(owner, members):
+    """Gives the address of its one preset's seats."""
+    club = f"clubs/{owner.api('clubs', {'name': '二中老同学'})['code']}"
+    for member in members:
+        member.api(f"{club}/apply", {})
+    owner.api(f"{club}/admit", {})
+    return f"/api/v1/{club}/presets/{owner.api(f'{club}/presets', {'game': 'sandayi'})['id']}/join"
+
+
+def at_once(taps):
+    """Each is a guest, an address and a body. Gives the replies' JSON."""
+    barrier = Barrier(len(taps))
+
+    def tap(guest, address, body):
+        barrier.wait()
+        return guest.post(address, json=body).json()
+
+    with ThreadPoolExecutor(len(taps)) as pool:
+        return list(pool.map(tap, *zip(*taps, strict=True)))
+
+
+def test_forty_members_tapping_at_once_fill_ten_tables_and_the_last_cards_are_promised_once(stack):
+    owner = stack.guest("老校长")
+    members = [stack.guest(f"牌友{number}", server=stack.servers[number % 2]) for number in range(40)]
+    address = a_club(owner, members)
+    places = at_once([(member, address, {}) for member in members])
+    assert list(Counter(place["code"] for place in places).values()) == [4] * 10
+    assert len({(place["code"], place["seat"]) for place in places}) == 40
+    assert owner.me()["cards"] == 1000 - 40
+
+    for code in {place["code"] for place in places}:
+        owner.api(f"rooms/{code}/dissolve", {})
+    stack.policy(welcome_cards=10)
+    poor = stack.guest("二叔")
+    clubs = [a_club(poor, members[:10]), a_club(poor, members[10:20])]
+    taps = [(member, clubs[number // 10], {}) for number, member in enumerate(members[:20])]
+    replies = at_once([*taps, (poor, "/api/v1/rooms", {"game": "sandayi", "sit": False})])
+    outcomes = {reply["code"] for reply in replies}
+    assert (len(outcomes - {"not_enough_cards"}), poor.me()["cards"]) == (2, 2)
 
 
 def test_players_on_two_servers_play_one_hand(stack):

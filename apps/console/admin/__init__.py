@@ -2,6 +2,7 @@ from django.contrib import admin
 
 from apps.console.admin import (  # noqa: F401 (each registers its pages)
     checklist,
+    clubs,
     complaints,
     exports,
     ledger,

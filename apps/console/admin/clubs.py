@@ -80,7 +80,8 @@ class ClubAdmin(AuditedAdmin):
             return queryset, False
         of_room = ClubTable.objects.filter(room__code=digits).values("club")
         found = Q(code=digits) | Q(name__icontains=term.strip()) | Q(pk__in=of_room)
-        return queryset.filter(found if digits.startswith("0") else found | Q(owner=as_id(digits) or 0)), False
+        owner = None if digits.startswith("0") else as_id(digits)
+        return queryset.filter(found | Q(owner=owner or 0)), False
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False
@@ -111,7 +112,9 @@ class ClubAdmin(AuditedAdmin):
 
     @admin.display(description="最近一个月")
     def days(self, club: Club) -> str:
-        line = "<div>{day}：{players} 人，{matches} 场，{hands} 局，圈主 {cards} 张，AA {shared_cards} 张</div>"
+        line = (
+            "<div>{day}：{players} 人，{matches} 场，{hands} 局，圈主 {cards} 张，AA {shared_cards} 张</div>"
+        )
         return format_html_join("", line, results.spending(club)) or "没有打过"
 
     @admin.display(description="最近的房间")
