@@ -1,7 +1,7 @@
 """What a club's page shows. It takes three queries, however many the clubs, tables and members."""
 
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -87,7 +87,7 @@ def clubs_of(player_id: int) -> list[Shown]:
     ]
 
 
-def _overview(club: Any, presets: list[Preset], tables: list[ClubTable]) -> Overview:
+def _overview(club: Any, presets: list[Preset], tables: Sequence[ClubTable]) -> Overview:
     purse, shut = cards.purse_of(club), gate.why_shut(club)
     full = seating.too_many_tables() if len(tables) >= limits.MOST_TABLES else None
     by_id, offered = (

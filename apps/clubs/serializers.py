@@ -1,5 +1,7 @@
 """The shapes of the clubs' requests and replies."""
 
+from typing import Any
+
 from rest_framework import serializers
 
 from apps.clubs import limits
@@ -10,7 +12,7 @@ from apps.policy.words import fit_to_show, letters_of
 from apps.rooms.blocks import MATCH_LENGTHS
 from apps.rooms.models import Room
 
-Shape = serializers.Serializer[None]
+Shape = serializers.Serializer[Any]
 
 
 def _player_id(**more: bool) -> serializers.IntegerField:

@@ -75,6 +75,7 @@ def club_days_due() -> QuerySet[Any]:
     )
 
 
-def _by_day(rows: QuerySet[Any]) -> Any:
+def _by_day(rows: QuerySet[Any]) -> QuerySet[Any]:
     club = ClubTable.objects.filter(pk=OuterRef("room_id")).values("club")
-    return rows.annotate(club_id=Subquery(club), day=TruncDate("ended_at", tzinfo=BEIJING))
+    dated: QuerySet[Any] = rows.annotate(club_id=Subquery(club), day=TruncDate("ended_at", tzinfo=BEIJING))
+    return dated

@@ -1,4 +1,4 @@
-from django.urls import include, path
+from django.urls import URLPattern, URLResolver, include, path
 
 from apps.clubs import api as routes
 from apps.clubs import pages as views
@@ -23,7 +23,7 @@ _of_a_club = [
     path("tables/<slug:code>", routes.managed_table),
     path("standings", routes.standings),
 ]
-api = [
+api: list[URLPattern | URLResolver] = [
     path("clubs", routes.my_clubs),
     path("clubs/<slug:club>", routes.one_club),
     path("clubs/<slug:club>/", include(_of_a_club)),
@@ -39,7 +39,7 @@ _pages_of_a_club = [
     path("spending", views.spending),
     path("log", views.log),
 ]
-pages = [
+pages: list[URLPattern | URLResolver] = [
     path("clubs", views.my_clubs),
     path("clubs/guide", views.guide),
     path("clubs/<slug:club>", views.hall),
