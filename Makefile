@@ -43,7 +43,7 @@ lint-js: node_modules/.package-lock.json
 	npx tsc
 	npx tsc --project bench/tables/js
 
-BENCH ?= cost crowd
+BENCH ?= traffic cost rematch crowd
 bench: $(DEV)/installed
 	npm install --prefix bench/tables/js --no-package-lock --no-audit --no-fund
 	$(DEV)/bin/python -m bench.tables $(BENCH)

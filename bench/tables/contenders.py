@@ -1,22 +1,28 @@
 """The servers that are measured, each with everything that it needs."""
 
 import socket
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+import subprocess
+import sys
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
 
 from tests.support.processes import LOOPBACK, Process, free_port, scratch_folder
 from tests.support.services import Postgres, Redis
-from tests.support.site import MANAGE, Site, clean_environment, migrate
+from tests.support.site import MANAGE, ROOT, Site, clean_environment, migrate
 
 JS = Path(__file__).with_name("js")
 PEERS = ("boardgameio", "colyseus")
 OURS = ("sqlite", "postgres")
+# Variants of ours: "sqlite+whole" asks for no patches, "sqlite@COMMIT" runs that commit.
+WHOLE = "+whole"
 
 # Tables wait while the others are being opened; a run that measures clocks shortens them.
 CLOCKS = ("clock_bid", "clock_bury", "clock_trump", "clock_play")
-_POLICY = {
+POLICY = {
     "welcome_cards": 100_000,
     "max_open_rooms": 100_000,
     "clock_ready": 3600,
@@ -31,6 +37,8 @@ class Contender:
     port: int
     helpers: tuple[Process, ...] = ()  # the database, Redis, the workers
     site: Site | None = None
+    scheme: str = "http"
+    client_env: Mapping[str, str] = field(default_factory=dict)
 
     @property
     def pids(self) -> list[int]:
@@ -53,16 +61,33 @@ class _Peer(Process):
         return False
 
 
-class _Production(Site):
+@cache
+def _program_at(commit: str) -> Sequence[object]:
+    """That commit's code, run with today's packages."""
+    folder = scratch_folder("commit")
+    files = subprocess.run(["git", "archive", commit], cwd=ROOT, check=True, stdout=subprocess.PIPE).stdout
+    subprocess.run(["tar", "-x"], cwd=folder, input=files, check=True)
+    return sys.executable, folder / "manage.py"
+
+
+class _Single(Site):
+    def __init__(self, program: Sequence[object]) -> None:
+        super().__init__(policy=POLICY, program=program)
+
+    def _create_database(self) -> None:
+        migrate(self.env, self.program)
+
+
+class Production(Site):
     """One server, all the workers and beat, Redis, and PostgreSQL with its default durability."""
 
-    def __init__(self) -> None:
+    def __init__(self, program: Sequence[object] = MANAGE) -> None:
         self.postgres, self.redis = Postgres(), Redis()
         self.postgres.arguments.append("--fsync=on")
-        super().__init__(
-            env={"DATABASE_URL": self.postgres.url(), "REDIS_URL": self.redis.url}, policy=_POLICY
-        )
-        self.worker = Process([*MANAGE, "worker", "--beat"], self.data / "worker.log", env=self.env)
+        addresses = {"DATABASE_URL": self.postgres.url(), "REDIS_URL": self.redis.url}
+        super().__init__(env=addresses | {"PGAPPNAME": "server"}, policy=POLICY, program=program)
+        env = self.env | {"PGAPPNAME": "worker"}
+        self.worker = Process([*program, "worker", "--beat"], self.data / "worker.log", env=env)
         self.processes.append(self.worker)
 
     def close(self) -> None:
@@ -78,7 +103,7 @@ class _Production(Site):
     def _create_database(self) -> None:
         self.postgres.start()
         self.redis.start()
-        migrate(self.env)
+        migrate(self.env, self.program)
 
 
 @contextmanager
@@ -87,8 +112,24 @@ def started(name: str) -> Iterator[Contender]:
         with _Peer(name) as peer:
             yield Contender(name, peer, peer.port)
         return
-    with _Production() if name == "postgres" else Site(policy=_POLICY) as site:
-        helpers = (site.postgres, site.redis, site.worker) if isinstance(site, _Production) else ()
-        yield Contender("paizhuo", site.server, site.server.port, helpers, site)
-        if "Traceback" in (output := site.new_output()):
-            raise RuntimeError(f"the server failed during the run:\n{output[-4000:]}")
+    database, _, commit = name.removesuffix(WHOLE).partition("@")
+    program = _program_at(commit) if commit else MANAGE
+    with (Production if database == "postgres" else _Single)(program) as site:
+        helpers = (site.postgres, site.redis, site.worker) if isinstance(site, Production) else ()
+        client_env = {"WHOLE_STATES": "1"} if name.endswith(WHOLE) else {}
+        yield Contender("paizhuo", site.server, site.server.port, helpers, site, client_env=client_env)
+        require_no_failure(site)
+
+
+@contextmanager
+def all_started(names: Iterable[str]) -> Iterator[list[Contender]]:
+    """On all cores at once, since nothing is measured yet."""
+    with ExitStack() as stack:
+        with ThreadPoolExecutor() as pool:
+            contenders = list(pool.map(lambda name: stack.enter_context(started(name)), names))
+        yield contenders
+
+
+def require_no_failure(site: Site) -> None:
+    if "Traceback" in (output := site.new_output()):
+        raise RuntimeError(f"the server failed during the run:\n{output[-4000:]}")

@@ -28,12 +28,14 @@ class Generator:
             )
         return dict(json.loads(answer))
 
-    def seat(self, tables: int, hands: int = 16) -> None:
-        """Bring the number of tables up to this, each connected and at another stage of its hand."""
+    def seat(self, tables: int, hands: int = 16, past: int = 0) -> None:
+        """Bring the number of tables up to this, each at another stage of the hand after `past` moves."""
+        meter.pin(self._contender.pids, *CORES)  # nothing is measured yet
         self.order("open", count=tables, hands=hands)
         self.order("connect", count=tables)
-        self.order("scatter")
+        self.order("scatter", past=past)
         os.sync()  # or the first commits would wait for the disk to catch up with all this
+        self.unpark()
 
     def watch(self, seconds: float) -> dict[str, Any]:
         """What happens in the next so many seconds at the current pace."""
@@ -46,6 +48,10 @@ class Generator:
     def rush(self, moves: int) -> dict[str, Any]:
         """What so many moves take, when each table moves as soon as it can."""
         return self._measure(lambda: self.order("rush", moves=moves))
+
+    def rematch(self, tables: int) -> dict[str, Any]:
+        """What it takes for so many finished tables to reach the first move of another match."""
+        return self._measure(lambda: self.order("rematch", count=tables))
 
     def park(self) -> None:
         """Have a server that waits for its turn answer its pings on the generator's core."""
@@ -73,7 +79,9 @@ class Generator:
 @contextmanager
 def load_on(contender: Contender) -> Iterator[Generator]:
     command = ["taskset", "-c", str(CORES[-1]), "node", JS / "load.js", contender.wire, str(contender.port)]
-    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as process:
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    env = os.environ | dict(contender.client_env)
+    with subprocess.Popen([*command, contender.scheme], env=env, **pipes) as process:
         try:
             yield Generator(contender, process)
         finally:

@@ -16,13 +16,19 @@ def cpu_ms(roots: Iterable[int]) -> float:
     return sum(int(ticks) for stat in _family(roots).values() for ticks in stat[_TIMES]) * _TICK_MS
 
 
-def pin(roots: Iterable[int], core: int) -> None:
-    """Move every thread of these processes and their descendants to one core."""
+def running_ms(pids: Iterable[int]) -> float:
+    """The time on a core of these processes' living threads. `cpu_ms` is too coarse for an idle server."""
+    threads = (thread for pid in pids for thread in Path(f"/proc/{pid}/task").iterdir())
+    return sum(int((thread / "schedstat").read_text().split()[0]) for thread in threads) / 1e6
+
+
+def pin(roots: Iterable[int], *cores: int) -> None:
+    """Move every thread of these processes and their descendants to these cores."""
     for pid in _family(roots):
         with suppress(OSError):  # it ended meanwhile
             for thread in Path(f"/proc/{pid}/task").iterdir():
                 with suppress(OSError):
-                    os.sched_setaffinity(int(thread.name), [core])
+                    os.sched_setaffinity(int(thread.name), cores)
 
 
 def resident_kb(pid: int) -> float:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from itertools import starmap
 from statistics import median
 
-from bench.tables.contenders import PEERS
+from bench.tables.contenders import PEERS, WHOLE
 from bench.tables.scenarios import Figures, Round
 
 NAMES = {
@@ -16,6 +16,11 @@ NAMES = {
 LOADS = {"saturated": "At saturation", "paced": "At 250 moves a second"}
 
 Costs = dict[str, dict[str, list[Round]]]  # by database, then by load
+
+
+def title_of(name: str) -> str:
+    plain, _, commit = name.removesuffix(WHOLE).partition("@")
+    return NAMES[plain] + (f", at {commit}" if commit else ", whole states" if name.endswith(WHOLE) else "")
 
 
 def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
@@ -35,25 +40,89 @@ def ratio(rounds: Sequence[Round], name: str, other: str) -> str:
 def _rounds_by_contender(runs: Costs, load: str) -> dict[str, list[Round]]:
     """The peers take part in the run on each database."""
     rounds = [one for run in runs.values() for one in run[load]]
-    return {name: [one for one in rounds if name in one] for name in (*PEERS, *runs)}
+    names = dict.fromkeys(name for one in rounds for name in one)
+    return {name: [one for one in rounds if name in one] for name in names}
+
+
+def _against_the_commit(rounds: Sequence[Round], name: str) -> str:
+    earlier = next((other for other in rounds[0] if "@" in other), name)
+    return "" if name in (earlier, *PEERS) else ratio(rounds, name, earlier)
 
 
 def costs(runs: Costs) -> str:
     def row(name: str, rounds: Sequence[Round]) -> list[str]:
         own = [one[name] for one in rounds]
         return [
-            NAMES[name],
+            title_of(name),
             spread(figures["cpu_ms_per_move"] for figures in own),
             *("" if name == peer else ratio(rounds, name, peer) for peer in PEERS),
+            _against_the_commit(rounds, name),
+            f"{median(figures['bytes_per_move'] for figures in own):,.0f}",
             f"{median(figures['moves_per_s'] for figures in own):,.0f}",
             f"{median(figures['p99_ms'] for figures in own):.0f}",
         ]
 
-    columns = ["CPU ms a move", *(f"× {NAMES[peer]}" for peer in PEERS), "Moves a second", "p99 ms"]
+    columns = ["CPU ms a move", *(f"× {NAMES[peer]}" for peer in PEERS), "× the commit"]
+    columns += ["Bytes a move", "Moves a second", "p99 ms"]
     return "\n".join(
         table([title, *columns], starmap(row, _rounds_by_contender(runs, load).items()))
         for load, title in LOADS.items()
     )
+
+
+def rematches(runs: dict[str, list[Round]]) -> str:
+    rows = (
+        [
+            title_of(name),
+            spread(one[name]["cpu_ms_per_move"] for one in rounds),
+            _against_the_commit(rounds, name),
+        ]
+        for rounds in runs.values()
+        for name in rounds[0]
+    )
+    return table(["", "CPU ms a rematch of four", "× the commit"], rows)
+
+
+def turnovers(runs: dict[str, Figures]) -> str:
+    rows = (
+        [title_of(name), str(run["matches"]), str(run["refusals"]), *_milliseconds(run, "p50", "p99", "most")]
+        for name, run in runs.items()
+    )
+    return table(["", "Matches ended", "Refusals", "p50 ms", "p99 ms", "Worst ms"], rows)
+
+
+def restarts(runs: dict[str, Figures]) -> str:
+    rows = (
+        [
+            f"{title_of(name)}, {run['players']:,} players",
+            *_milliseconds(run["arrivals"], "p99"),
+            f"{run['playing_after_s']:.1f}",
+            f"{run['recovery_cpu_ms'] / run['players']:.2f}",
+        ]
+        for name, run in runs.items()
+    )
+    columns = ["p99 ms while rooms open", "s from `kill -9` to all playing", "The server's CPU ms a player"]
+    return table(["", *columns], rows)
+
+
+def cluster(run: Figures) -> str:
+    steady, moves = run["steady"], run["steady"]["moves"]
+    lines = {
+        "From a move to the last seat, p50 and p99, ms": ", ".join(_milliseconds(steady, "p50", "p99")),
+        "CPU ms a move: all, PostgreSQL, nginx": ", ".join(
+            f"{steady[part] / moves:.2f}" for part in ("cpu_ms", "database_cpu_ms", "proxy_cpu_ms")
+        ),
+        "Bytes a move: in frames, on the wire, into the database": ", ".join(
+            f"{steady[part] / moves:,.0f}" for part in ("bytes", "wire_bytes", "stored_bytes")
+        ),
+        "From `kill -9` of one until all its tables have moved, s": f"{run['playing_after_s']:.1f}",
+        "p99 meanwhile, ms": _milliseconds(run["meanwhile"], "p99")[0],
+    }
+    return table(["Four servers behind nginx", f"{run['players']:,} players"], map(list, lines.items()))
+
+
+def _milliseconds(run: Figures, *which: str) -> list[str]:
+    return [f"{run['latency_ms'][share]:.0f}" for share in which]
 
 
 def crowds(runs: dict[str, Figures]) -> str:
@@ -109,6 +178,7 @@ def chart(runs: Costs) -> str:
         title: {
             name: [one[name]["cpu_ms_per_move"] for one in rounds]
             for name, rounds in _rounds_by_contender(runs, load).items()
+            if name in NAMES
         }
         for load, title in LOADS.items()
     }

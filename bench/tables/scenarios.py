@@ -3,8 +3,10 @@
 import statistics
 import subprocess
 import time
-from collections.abc import Callable, Mapping, Sequence
-from contextlib import ExitStack
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager
+from functools import partial
 from typing import Any
 
 from bench.tables import meter
@@ -18,16 +20,18 @@ Round = dict[str, Figures]  # by contender
 TABLES = 250
 MOVES_IN_A_HAND = 54
 SECONDS_BETWEEN_MOVES = 3
+SHORT_MATCH = 4
+_REMATCHES_IN_A_TURN = 8
 _TURNS = 3  # that each contender gets in a round
 
 
-def rushed(load: Generator) -> Figures:
-    """A round of these is one hand at each of 250 tables."""
-    return load.rush(TABLES * MOVES_IN_A_HAND // _TURNS)
+def rushed(load: Generator, tables: int = TABLES) -> Figures:
+    """A round of these is one hand at each table."""
+    return load.rush(tables * MOVES_IN_A_HAND // _TURNS)
 
 
-def paced(load: Generator) -> Figures:
-    load.order("pace", per_second=TABLES)
+def paced(load: Generator, tables: int = TABLES) -> Figures:
+    load.order("pace", per_second=tables)
     figures = load.watch(2)
     load.order("pace", per_second=0)
     return figures
@@ -55,11 +59,12 @@ def in_turns(
 
 
 def _together(turns: Sequence[Figures]) -> Figures:
-    moves, hands, cpu_ms, seconds = (
-        sum(it[key] for it in turns) for key in ("moves", "hands", "cpu_ms", "seconds")
+    moves, hands, sent, cpu_ms, seconds = (
+        sum(it[key] for it in turns) for key in ("moves", "hands", "bytes", "cpu_ms", "seconds")
     )
     return {
         "cpu_ms_per_move": cpu_ms / moves,
+        "bytes_per_move": sent / moves,
         "moves_per_s": moves / seconds,
         "core_busy": cpu_ms / seconds / 1000,
         "p99_ms": statistics.median(turn["latency_ms"]["p99"] for turn in turns),
@@ -68,14 +73,73 @@ def _together(turns: Sequence[Figures]) -> Figures:
     }
 
 
-def cost(contenders: Mapping[str, Contender], rounds: int) -> dict[str, list[Round]]:
-    """CPU a move at saturation, and at one move a table a second."""
+@contextmanager
+def prepared(
+    contenders: Mapping[str, Contender], prepare: Callable[[Generator], object]
+) -> Iterator[dict[str, Generator]]:
+    """A generator for each, ready to take turns."""
     with ExitStack() as stack:
         loads = {name: stack.enter_context(load_on(contender)) for name, contender in contenders.items()}
+        with ThreadPoolExecutor() as pool:
+            list(pool.map(prepare, loads.values()))
         for load in loads.values():
-            load.seat(TABLES)
             load.park()
-        return {"saturated": in_turns(loads, rushed, rounds), "paced": in_turns(loads, paced, rounds)}
+        yield loads
+
+
+def cost(contenders: Mapping[str, Contender], rounds: int, tables: int = TABLES) -> dict[str, list[Round]]:
+    """CPU a move at saturation, and at one move a table a second."""
+    with prepared(contenders, lambda load: load.seat(tables)) as loads:
+        return {
+            "saturated": in_turns(loads, partial(rushed, tables=tables), rounds),
+            "paced": in_turns(loads, partial(paced, tables=tables), rounds),
+        }
+
+
+def rematches(contenders: Mapping[str, Contender], rounds: int) -> list[Round]:
+    """Four requests, four handshakes, the deal and one move: so CPU a move is here CPU a rematch."""
+
+    def play_a_match(load: Generator) -> None:
+        load.seat(_REMATCHES_IN_A_TURN * (1 + _TURNS * rounds), hands=SHORT_MATCH)
+        load.order("finish")
+
+    with prepared(contenders, play_a_match) as loads:
+        return in_turns(loads, lambda load: load.rematch(_REMATCHES_IN_A_TURN), rounds)
+
+
+def turnover(contender: Contender, tables: int) -> Figures:
+    """The soak's worst minute by itself: every table's match ends in it, and another begins."""
+    with load_on(contender) as load:
+        load.seat(tables, hands=SHORT_MATCH, past=(SHORT_MATCH - 1) * MOVES_IN_A_HAND)
+        load.order("pace", per_second=TABLES)
+        return load.watch(60 * tables / TABLES)
+
+
+def restart(contender: Contender, players: int) -> Figures:
+    """The last two steps of `crowd` by themselves."""
+    tables = players // 4
+    with load_on(contender) as load:
+        load.seat(tables)
+        load.order("pace", per_second=tables / SECONDS_BETWEEN_MOVES)
+        time.sleep(SECONDS_BETWEEN_MOVES)
+        return {"players": players, **_arrivals_and_a_kill(contender, load)}
+
+
+def _arrivals_and_a_kill(contender: Contender, load: Generator) -> Figures:
+    arrivals = load.admit(30)
+    contender.server.kill()
+    killed_at = time.monotonic()
+    contender.server.launch()
+    load.unpark()
+    contender.server.wait_until_ready()
+    listening_after = time.monotonic() - killed_at
+    load.order("recover")
+    return {
+        "arrivals": arrivals,
+        "listening_after_s": listening_after,
+        "playing_after_s": time.monotonic() - killed_at,
+        "recovery_cpu_ms": meter.cpu_ms([contender.server.pid]),
+    }
 
 
 def crowd(contender: Contender, twin: Contender, players: int, rounds: int) -> Figures:
@@ -103,28 +167,20 @@ def crowd(contender: Contender, twin: Contender, players: int, rounds: int) -> F
         many_kb = meter.resident_kb(contender.server.pid)
 
         load.order("pace", per_second=pace)
-        arrivals = load.admit(30)
-        contender.server.kill()
-        killed_at = time.monotonic()
-        contender.server.start()
-        listening_after = time.monotonic() - killed_at
-        load.order("recover")
         return {
             "players": players,
             "growth": growth,
             "steady": steady,
-            "arrivals": arrivals,
             "kb_per_player": (many_kb - few_kb) / (4 * (tables - tables // 10)),
             "resident_mb": many_kb / 1024,
-            "listening_after_s": listening_after,
-            "playing_after_s": time.monotonic() - killed_at,
+            **_arrivals_and_a_kill(contender, load),
         }
 
 
 def soak(contender: Contender, minutes: int) -> Figures:
     """The server's memory each minute while short matches end and new rooms open."""
     with load_on(contender) as load:
-        load.seat(TABLES, hands=4)
+        load.seat(TABLES, hands=SHORT_MATCH)
         load.order("pace", per_second=TABLES)
         resident_mb, watched = [], []
         for _ in range(minutes):

@@ -1,8 +1,9 @@
-// The load generator: node load.js WIRE PORT. It takes one JSON order a line, answers each, and ends with its input.
+// The load generator: node load.js WIRE PORT [https].
+// It takes one JSON order a line, answers each, and ends with its input.
 import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
 
-import { newTally, run, Table } from "./table.js";
+import { newTally, run, SEATS, Table } from "./table.js";
 
 const PATIENCE_MS = 180_000;
 
@@ -67,10 +68,10 @@ const orders = {
   },
 
   /** Spread the tables over the stages of a hand, so that any stretch of time has its share of settlements. */
-  async scatter() {
+  async scatter({ past = 0 }) {
     for (let next = 0; next < tables.length; next += 100) {
       const some = tables.slice(next, next + 100);
-      some.forEach((table) => (table.credit = 1 + (table.id % 54)) && table.beat());
+      some.forEach((table) => (table.credit = past + 1 + (table.id % 54)) && table.beat());
       await everyTable((table) => !some.includes(table) || table.credit <= 1);
     }
   },
@@ -80,6 +81,22 @@ const orders = {
     run.budget = moves;
     tables.forEach((table) => table.beat());
     await everyTable((table) => !run.budget && !table.moving);
+  },
+
+  /** Play every match to its end, and ask for no other yet. */
+  async finish() {
+    Object.assign(run, { rests: true, budget: Infinity });
+    tables.forEach((table) => table.beat());
+    await everyTable((table) => table.resting.length === SEATS.length);
+    run.budget = 0;
+  },
+
+  /** So many of the finished tables, one after another, ask for another match, connect and are dealt. */
+  async rematch({ count }) {
+    for (const table of tables.filter(({ resting }) => resting.length).slice(0, count)) {
+      table.resting.splice(0).forEach((wake) => wake());
+      await everyTable((other) => other !== table || table.playing);
+    }
   },
 
   /** So many moves a second from now on, evenly over the tables. */

@@ -5,13 +5,13 @@ import WebSocket from "ws";
 
 import { run } from "./table.js";
 
-const HOST = `127.0.0.1:${Number(process.argv[3])}`;
+const SITE = `${process.argv[4] === "https" ? "https" : "http"}://127.0.0.1:${Number(process.argv[3])}`;
 
 /** @param {string} path @param {Record<string, string>} [headers] */
 export function socketTo(path, headers) {
-  return new WebSocket(`ws://${HOST}${path}`, {
+  return new WebSocket(SITE.replace("http", "ws") + path, {
     headers,
-    origin: `http://${HOST}`,
+    origin: SITE,
     perMessageDeflate: false,
     skipUTF8Validation: true,
   });
@@ -29,7 +29,7 @@ export async function replyTo(path, body, headers) {
     body: JSON.stringify(body),
     headers: { "content-type": "application/json", ...headers },
   };
-  const send = () => fetch(`http://${HOST}${path}`, request);
+  const send = () => fetch(SITE + path, request);
   let reply = await send();
   // Asked to try again, a player does, less and less often.
   for (let tries = 1; reply.status === 503 && tries < 10; tries++) {

@@ -22,9 +22,9 @@ export const newTally = () => ({
 
 /**
  * What all tables share. `budget` is how many moves may still be made without waiting for a pace, and `dawdle` the share
- * of turns that are left to the server's clock.
+ * of turns that are left to the server's clock. With `rests`, a table whose match has ended waits to be woken.
  */
-export const run = { tally: newTally(), budget: 0, dawdle: 0, hands: 16 };
+export const run = { tally: newTally(), budget: 0, dawdle: 0, hands: 16, rests: false };
 
 export class Table {
   versions = SEATS.map(() => -1);
@@ -32,6 +32,8 @@ export class Table {
   credit = 0;
   /** Whether all four are connected, and have seen a move since any lost its socket. */
   playing = false;
+  /** @type {((nothing?: unknown) => void)[]} each wakes a client whose match has ended */
+  resting = [];
   /** @type {Sight | null} */
   #turn = null;
   /** @type {{version: number, at: number, byClock: boolean} | null} */
@@ -68,6 +70,10 @@ export class Table {
     this.playing = false;
     this.#turn = this.#awaited = null;
     this.credit = Math.max(this.credit, 1);
+  }
+
+  rest() {
+    return run.rests && new Promise((wake) => this.resting.push(wake));
   }
 
   /** The pace allows one move. */

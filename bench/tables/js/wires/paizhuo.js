@@ -6,6 +6,7 @@ import { run, SEATS } from "../table.js";
 
 const PING_MS = 3000;
 const PING = JSON.stringify({ type: "ping" });
+const QUERY = process.env.WHOLE_STATES ? "" : "?patches=1";
 
 class Client {
   /** @type {import("ws").WebSocket | null} */
@@ -13,6 +14,8 @@ class Client {
   /** @type {NodeJS.Timeout | undefined} */
   #idle;
   #readied = "";
+  /** @type {any} */
+  #state = null;
   code = "";
 
   /** @param {import("../table.js").Table} table @param {number} number @param {string} token @param {string} cookie */
@@ -29,7 +32,7 @@ class Client {
   }
 
   connect() {
-    const socket = (this.#socket = socketTo(`/ws/v1/rooms/${this.code}`, { cookie: this.cookie }));
+    const socket = (this.#socket = socketTo(`/ws/v1/rooms/${this.code}${QUERY}`, { cookie: this.cookie }));
     this.#readied = "";
     socket.on("open", () => (this.#idle = setTimeout(() => this.#send(PING), PING_MS)));
     socket.on("message", (/** @type {Buffer} */ data) =>
@@ -39,7 +42,10 @@ class Client {
     socket.on("close", async (code) => {
       clearTimeout(this.#idle);
       this.table.lose(this.number);
-      if (code === 1000) await this.enter(`rooms/${this.code}/again`);
+      if (code === 1000) {
+        await this.table.rest();
+        await this.enter(`rooms/${this.code}/again`);
+      }
       setTimeout(() => this.connect(), code === 1000 ? 0 : 500 + Math.random() * 1000);
     });
   }
@@ -50,10 +56,11 @@ class Client {
     this.#idle?.refresh();
   }
 
-  /** @param {any} frame @param {number} bytes */
-  #hear(frame, bytes) {
-    if (frame.type === "error") run.tally.refusals += 1;
-    if (frame.type !== "state") return;
+  /** @param {any} heard @param {number} bytes */
+  #hear(heard, bytes) {
+    if (heard.type === "error") run.tally.refusals += 1;
+    if (heard.type !== "state" && heard.type !== "patch") return;
+    const frame = (this.#state = heard.type === "state" ? heard : merge(this.#state, heard));
     if (frame.phase === "waiting" && this.#readied !== frame.commitment) {
       this.#readied = frame.commitment;
       this.#send(JSON.stringify({ type: "ready", entropy: randomBytes(16).toString("hex") }));
@@ -71,6 +78,13 @@ class Client {
       clockMs: frame.remaining_ms,
     });
   }
+}
+
+/** RFC 7386, in place. @param {any} state @param {any} patch */
+function merge(state, patch) {
+  if (!state || patch?.constructor !== Object) return patch;
+  for (const name in patch) state[name] = merge(state[name], patch[name]);
+  return state;
 }
 
 /** Any legal action, but never one towards a redeal. @param {any} state */

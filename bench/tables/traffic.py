@@ -1,0 +1,35 @@
+"""Bytes a move to all seats, counted at real sockets through a whole match of each game."""
+
+import random
+from typing import Any
+
+from tests.support.playing import NAMES, SEATS, plain_action, play_out, start_hand
+from tests.support.site import Site
+
+_HANDS = 8
+
+
+def bytes_a_move(site: Site, game: str) -> dict[str, float]:
+    """Each player has two sockets, so whole states and patches are counted on the same moves."""
+    guests = [site.guest(name) for name in NAMES[: SEATS[game]]]
+    code = guests[0].open_room(game, hands=_HANDS)
+    for guest in guests[1:]:
+        guest.join(code)
+    whole = [guest.connect(code) for guest in guests]
+    patched = [guest.connect(code, suffix="?patches=1") for guest in guests]
+    before, moves = {seat: seat.state_bytes for seat in whole}, 0
+
+    def choose(state: dict[str, Any]) -> object:
+        nonlocal moves
+        moves += 1
+        return random.choice(state["legal"]) if state["phase"] == "play" else plain_action(state)
+
+    for _ in range(_HANDS):
+        start_hand(whole)
+        play_out(whole, choose)
+    for seat in (*whole, *patched):
+        seat.wait_until_closed()
+    return {
+        "whole": sum(seat.state_bytes - before[seat] for seat in whole) / moves,
+        "patches": sum(seat.state_bytes for seat in patched) / moves,
+    }
