@@ -1,6 +1,8 @@
 import secrets
 from typing import Any
 
+from django.conf import settings
+
 from apps.bots.choice import choose
 from apps.common.jobs import job
 from apps.rules.records import read_record
@@ -11,7 +13,13 @@ THINKING_SECONDS = 2.5  # after this a quicker bot has moved
 
 @job("clocks", every=sweep.EVERY_SECONDS, expires=2)
 def sweep_tables() -> None:
-    sweep.regular_sweep()
+    sweep.regular_sweep(visit_tables.later if settings.REDIS_URL else None)
+
+
+@job("clocks")
+def visit_tables(room_ids: list[int], until: int) -> None:
+    """A share of a sweep that has found many tables due."""
+    sweep.visit(room_ids, until)
 
 
 @job("bots", expires=THINKING_SECONDS)

@@ -24,7 +24,6 @@ class Row(NamedTuple):
     ticket: str
     server: str
     room_id: int
-    seq: int  # of that table
     player: int
     nickname: str
     avatar: str
@@ -75,17 +74,15 @@ def dismiss(player_id: int, room_ids: Iterable[int] | None = None) -> None:
     (rows if room_ids is None else rows.filter(room_id__in=room_ids)).delete()
 
 
-def at_tables_of(server: str) -> list[Row]:
-    """The watchers, on any server, of each table at which this server has a player or a watcher."""
+def at_tables(room_ids: list[int], server: str) -> list[Row]:
+    """This server's watchers, and those that other servers have at these tables, the earliest first."""
+    select = "SELECT id, ticket, lease_id, room_id, player_id, nickname, avatar FROM tables_watcher"
     found = sql.rows(
-        "SELECT ticket, lease_id, head.room_id, seq, player_id, nickname, avatar"
-        " FROM tables_watcher AS watcher JOIN tables_lease ON server = lease_id"
-        " JOIN tables_head AS head ON head.room_id = watcher.room_id"
-        " WHERE lease_id = %s OR renewed_at >= %s AND (servers LIKE %s"
-        " OR head.room_id IN (SELECT room_id FROM tables_watcher WHERE lease_id = %s)) ORDER BY watcher.id",
-        *(server, now_ms() - LEASE_MS, f"%{server}%", server),
+        f"{select} WHERE lease_id = %s UNION ALL {select} JOIN tables_lease ON server = lease_id"
+        f" WHERE room_id IN {sql.listed()} AND server != %s AND renewed_at >= %s ORDER BY id",
+        *(server, sql.as_json(room_ids), server, now_ms() - LEASE_MS),
     )
-    return [Row(*row) for row in found]
+    return [Row(*row) for _, *row in found]
 
 
 def servers_of(room_id: int) -> set[str]:

@@ -72,3 +72,12 @@ async def test_a_table_is_let_go_once_its_last_socket_is_logged_as_gone(server, 
         await server.beat()
     assert (server.hub.tables, server.hub.open_table(room.code)) == ({}, None)
     assert not (await stored(log.load, room.room_id)).servers
+
+
+async def test_a_round_reads_only_this_servers_tables_and_their_watchers(start_server, four):
+    here, there = await start_server(), await start_server()
+    (mine, _), (theirs, _) = await here.seat(four[:1]), await there.seat(four[1:2])
+    await there.connect(four[2], mine, "/watch")
+    await there.connect(four[3], theirs, "/watch")
+    reading = await stored(here.pulse._renew_and_read, list(here.hub.tables))
+    assert (list(reading.heads), [row.player for row in reading.watchers]) == ([mine.room_id], [four[2].pk])

@@ -2,9 +2,9 @@ import time
 
 import pytest
 
-from apps.tables import door, leases, log, sweep
+from apps.tables import door, jobs, leases, log, sweep
 from apps.tables.core.commands import Presence
-from apps.tables.models import Entry, Lease, Outage
+from apps.tables.models import Entry, Head, Lease, Outage
 from tests.tables.paper import SERVER
 from tests.tables.stored import friends_table, start
 
@@ -121,3 +121,59 @@ def test_the_health_check_reports_the_age_of_the_last_sweep(db, client, clock):
     sweep.regular_sweep()
     clock(7)
     assert client.get("/healthz").json() == {"status": "ok", "sweep_age_ms": 7000}
+
+
+@pytest.fixture
+def many_due(make_player, clock, monkeypatch):
+    """Five deserted rooms whose time has run out, where two are enough for a share."""
+    monkeypatch.setattr(sweep, "_SMALLEST_SHARE", 2)
+    leases.renew(SERVER)
+    room_ids = [friends_table([make_player()]) for _ in range(5)]
+    with monkeypatch.context() as patch:
+        patch.setattr(leases, "LEASE_MS", 10**9)  # so that the hour is no outage
+        clock(3600)
+        leases.renew(SERVER)
+    return room_ids
+
+
+def still_open():
+    return list(Head.objects.filter(open=True).order_by("pk").values_list("pk", flat=True))
+
+
+def test_many_due_tables_are_shared_out_and_each_is_in_one_share(many_due):
+    shares = []
+    sweep.sweep(lambda *share: shares.append(share))
+    assert sorted(room_id for room_ids, _ in shares for room_id in room_ids) == still_open()
+    assert [len(room_ids) for room_ids, _ in shares] == [2, 1]
+    for share in shares:
+        jobs.visit_tables(*share)
+    assert still_open() == []
+
+
+def test_a_share_that_comes_late_is_left_to_the_next_sweep(many_due, clock):
+    shares = []
+    sweep.sweep(lambda *share: shares.append(share))
+    clock(1, SERVER)
+    jobs.visit_tables(*shares[0])
+    assert len(still_open()) == 3
+
+
+def test_sweeps_settle_every_table_though_no_share_reaches_another_worker(many_due):
+    def broker_away(*share):
+        raise ConnectionError
+
+    for _ in range(3):
+        sweep.sweep(broker_away)
+    assert still_open() == []
+
+
+def test_a_lapsed_lease_stays_until_the_shares_have_reached_all_its_tables(make_player, clock, monkeypatch):
+    monkeypatch.setattr(sweep, "_SMALLEST_SHARE", 1)
+    leases.renew(SERVER)
+    for player in make_player(), make_player():
+        door.submit(friends_table([player]), Presence(SERVER, frozenset([player.pk])))
+    clock(20, "other")
+    sweep.sweep(lambda *lost: None)
+    assert Lease.objects.filter(pk=SERVER).exists()
+    sweep.sweep(lambda *lost: None)
+    assert (Lease.objects.get().pk, set(Head.objects.values_list("servers", flat=True))) == ("other", {""})

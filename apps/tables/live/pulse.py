@@ -29,14 +29,14 @@ from apps.tables.live.table import LiveTable
 logger = logging.getLogger(__name__)
 
 _BEAT_OVERDUE_MS = 3_000
-_NOT_OURS_TO_FIRE = 2**62  # the deadline of a table at which this server has only watchers
+_NOT_OURS_TO_FIRE = 2**62  # the deadline of a table at which no player is online through this server
 _REVOCATION_OVERLAP = timedelta(seconds=5)
 
 
 class Reading(NamedTuple):
     settings: Settings
     tick: Tick
-    heads: dict[int, tuple[int, int]]  # the seq and the deadline of each open table that has a socket here
+    heads: dict[int, tuple[int, int]]  # the seq and the deadline of each table that has a socket here
     revoked: set[str]
     taken_at: datetime
     watchers: Sequence[watching.Row] = ()
@@ -82,18 +82,16 @@ class Pulse:
 
     async def renew(self) -> None:
         hub = self._hub
-        watchers = hub.gallery.links.copy()
-        reading = await self._lane.run(self._renew_and_read)
+        watchers, tables = hub.gallery.links.copy(), hub.tables.copy()
+        reading = await self._lane.run(self._renew_and_read, list(tables))
         tick = reading.tick
         new_outage = not set(tick.outages) <= set(hub.outages)
         hub.settings, hub.outages, hub.lapsed = reading.settings, tick.outages, leases.lapsed(tick)
         self._read_at, up_until = reading.taken_at, tick.leases.get(hub.id, 0)
-        self._heed_closings(closed_in(reading.revoked))
+        if reading.revoked:
+            self._heed_revocations(reading.revoked)
         hub.gallery.follow(reading.watchers, watchers)
-        for room_id, live in list(hub.tables.items()):
-            for link in (*live.links, *live.watchers) if reading.revoked else ():
-                if not reading.revoked.isdisjoint(link.credentials):
-                    link.close(links.SIGNED_OUT)
+        for room_id, live in tables.items():
             seq, due_at = reading.heads.get(room_id, (None, 0))
             if (
                 seq == live.table.seq
@@ -103,7 +101,7 @@ class Pulse:
             ):
                 continue  # as nearly all are
             if live.unused:
-                del hub.tables[room_id]
+                hub.tables.pop(room_id, None)
             elif live.busy:
                 live.unreported |= new_outage
             elif live.unreported or new_outage:
@@ -113,26 +111,34 @@ class Pulse:
             elif AFTER_MAINTENANCE < due_at <= up_until and seq == live.table.seq:
                 hub.start(live.submit(tick))  # the sweep would have to load the table and send word
 
-    def _heed_closings(self, closed: set[int]) -> None:
-        for live in self._hub.tables.values() if closed else ():
-            live.closed_accounts |= closed & anonymity.former_players(live.table)
+    def _heed_revocations(self, revoked: set[str]) -> None:
+        closed = closed_in(revoked)
+        for live in self._hub.tables.values():
+            if closed:
+                live.closed_accounts |= closed & anonymity.former_players(live.table)
+            for link in (*live.links, *live.watchers):
+                if not revoked.isdisjoint(link.credentials):
+                    link.close(links.SIGNED_OUT)
 
-    def _renew_and_read(self) -> Reading:
+    def _renew_and_read(self, room_ids: list[int]) -> Reading:
+        """It reads these tables by their keys, so that those of other servers cost it nothing."""
         if not leases.extend(self._hub.id):
             sweep.make_up_for_lapse(self._hub.id)
             leases.renew(self._hub.id)
         taken_at = timezone.now()
-        mine = "SELECT room_id, seq, due_at FROM tables_head WHERE open AND servers LIKE %s"
-        watchers = watching.at_tables_of(self._hub.id)
-        heads = {row.room_id: (row.seq, _NOT_OURS_TO_FIRE) for row in watchers}
-        heads |= {room_id: (seq, due_at) for room_id, seq, due_at in sql.rows(mine, f"%{self._hub.id}%")}
+        heads = sql.rows(
+            "SELECT room_id, seq, CASE WHEN servers LIKE %s THEN due_at END"
+            f" FROM tables_head WHERE room_id IN {sql.listed()}",
+            f"%{self._hub.id}%",
+            sql.as_json(room_ids),
+        )
         return Reading(
             world.current_settings(),
             leases.tick(),
-            heads,
+            {room_id: (seq, _NOT_OURS_TO_FIRE if due is None else due) for room_id, seq, due in heads},
             revoked_since(self._read_at - _REVOCATION_OVERLAP),
             taken_at,
-            watchers,
+            watching.at_tables(room_ids, self._hub.id),
         )
 
     async def watch_sockets(self) -> None:

@@ -2,6 +2,7 @@ import multiprocessing
 import signal
 import sys
 import time
+from collections import Counter
 from multiprocessing.connection import wait
 from multiprocessing.process import BaseProcess
 from typing import Any, get_args
@@ -24,27 +25,29 @@ class Command(BaseCommand):
         parser.add_argument(
             "--queue", action="append", choices=get_args(jobs.Queue), help="only this queue; may be repeated"
         )
+        parser.add_argument(
+            "--clocks", type=int, choices=range(1, 17), default=2, metavar="N", help="workers for that queue"
+        )
 
-    def handle(self, *, beat: bool, queue: list[str] | None, **_: Any) -> None:
+    def handle(self, *, beat: bool, queue: list[str] | None, clocks: int = 2, **_: Any) -> None:
         refuse_unsafe_start()
         if not settings.REDIS_URL:
             raise CommandError("Workers need REDIS_URL. Without it `paizhuo serve` does their work itself.")
         celery_app()  # built once, before forking
         signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
-        children = {role: _start(role) for role in [*(queue or get_args(jobs.Queue)), *[_BEAT] * beat]}
+        counts = {role: clocks if role == "clocks" else 1 for role in queue or get_args(jobs.Queue)}
+        children = [_start(role) for role in Counter(counts | {_BEAT: beat}).elements()]
         try:
             while True:
-                wait([child.sentinel for child in children.values()])
+                wait([child.sentinel for child in children])
                 time.sleep(1)
-                children = {
-                    role: child if child.is_alive() else _start(role) for role, child in children.items()
-                }
+                children = [child if child.is_alive() else _start(child.name) for child in children]
         except KeyboardInterrupt:
             pass
         finally:
-            for child in children.values():
+            for child in children:
                 child.terminate()
-            for child in children.values():
+            for child in children:
                 child.join(5)
                 child.kill()
 
