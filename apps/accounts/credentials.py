@@ -5,7 +5,7 @@ import secrets
 from collections.abc import Iterable
 
 from django.contrib.sessions.backends.base import SessionBase
-from django.db import transaction
+from django.db import DEFAULT_DB_ALIAS, transaction
 
 from apps.accounts.models import Player, Revocation, Token
 from apps.common import sql
@@ -26,7 +26,16 @@ def bearer_secret(authorization: str) -> str | None:
 
 
 def find_token(secret: str) -> Token | None:
-    return Token.objects.select_related("player").filter(digest=_digest(secret)).first()
+    for token_id, *columns in sql.rows(
+        f"SELECT token.id, {sql.selection(Player)} FROM accounts_token AS token"
+        " JOIN accounts_player ON accounts_player.id = player_id WHERE digest = %s",
+        _digest(secret),
+    ):
+        player = sql.instance(Player, columns)
+        token = Token.from_db(DEFAULT_DB_ALIAS, ["id", "player_id"], (token_id, player.pk))
+        token.player = player
+        return token
+    return None
 
 
 def find_active_token(secret: str) -> Token | None:

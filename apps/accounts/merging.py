@@ -8,6 +8,7 @@ from django.db import transaction
 from apps.accounts import bans, credentials
 from apps.accounts.models import Player, WeChatUser
 from apps.accounts.signals import merge_proposed, players_merging
+from apps.common import sql
 from apps.common.refusal import Refusal
 
 
@@ -29,7 +30,7 @@ def hold(player_id: int) -> Player:
 
     Take it before a table's head, an order or a wallet.
     """
-    return Player.objects.select_for_update(no_key=True).get(pk=player_id)
+    return sql.get(Player, player_id, lock=True)
 
 
 def hold_active(player_id: int) -> Player:

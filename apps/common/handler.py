@@ -5,13 +5,16 @@ empty the database's pool, and together they finish no sooner than they would in
 """
 
 import asyncio
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from typing import Any
 
-from asgiref.sync import sync_to_async
+from asgiref.sync import ThreadSensitiveContext, sync_to_async
 from django.core.handlers.asgi import ASGIHandler
 
 from apps.common.intake import turn_away
+
+_THREADS_KEPT = 16
 
 
 class Handler(ASGIHandler):
@@ -21,6 +24,15 @@ class Handler(ASGIHandler):
         super().__init__()
         self._places = asyncio.Semaphore(width)
         self._slow, self._patience = slow_seconds, patience_seconds
+        self._idle_threads: list[ThreadPoolExecutor] = []
+
+    async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
+        """A request still has a thread to itself, but not a new one: that costs more than most views."""
+        thread = self._idle_threads.pop() if self._idle_threads else ThreadPoolExecutor(1, "request")
+        async with ThreadSensitiveContext(executor=thread):  # type: ignore[no-untyped-call]
+            await super().__call__(scope, receive, send)
+        if len(self._idle_threads) < _THREADS_KEPT:  # any other ends as it is dropped
+            self._idle_threads.append(thread)
 
     def load_middleware(self, is_async: bool = False) -> None:
         """No view is async, so a request stays in its thread and does not hop there for each step."""

@@ -10,11 +10,14 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import timedelta
 
-from django.db.models import Case, F, Q, QuerySet, Value, When
+from django.db.models import F
 from django.utils import timezone
 
+from apps.common import sql
 from apps.common.models import Tally
 from apps.common.refusal import Refusal
+
+_NO_MOST = 2**62
 
 
 class TooMany(Refusal):
@@ -33,42 +36,42 @@ class Limit:
 
     def check(self, key: object) -> None:
         """Refuse if the key has used the limit up. Counts nothing."""
-        now = timezone.now()
-        if tally := self._tally(key).filter(used__gte=self._times(), ends_at__gt=now).first():
+        now, used_up = timezone.now(), "WHERE digest = %s AND used >= %s AND ends_at > %s"
+        if tally := sql.first(Tally, used_up, self._digest(key), self._times(), sql.stored_time(now)):
             raise TooMany(self.what, (tally.ends_at - now).total_seconds())
 
     def count(self, key: object) -> None:
-        while not self._add(key, Q()):
-            pass  # another process made the row first
+        self._add(key, _NO_MOST)
 
     def spend(self, key: object) -> None:
         """Count one use or refuse, in one step: of many at once, no more than `times` get through."""
         if self._times() < 1:
             raise TooMany(self.what, self.seconds)
-        while not self._add(key, Q(used__lt=self._times()) | Q(ends_at__lte=timezone.now())):
+        while not self._add(key, self._times()):
             self.check(key)
 
     def refund(self, key: object) -> None:
         """Take back one use, for a limit that is meant to count failures only."""
-        self._tally(key).filter(used__gt=0).update(used=F("used") - 1)
+        Tally.objects.filter(digest=self._digest(key), used__gt=0).update(used=F("used") - 1)
 
-    def _add(self, key: object, allowed: Q) -> bool:
+    def _add(self, key: object, most: int) -> bool:
         now = timezone.now()
-        ends_at = now + timedelta(seconds=self.seconds)
-        lapsed = Q(ends_at__lte=now)
-        tally = self._tally(key).filter(allowed)
-        if tally.update(
-            used=Case(When(lapsed, then=1), default=F("used") + 1),
-            ends_at=Case(When(lapsed, then=Value(ends_at)), default=F("ends_at")),
-        ):
-            return True
-        return Tally.objects.get_or_create({"used": 1, "ends_at": ends_at}, digest=self._digest(key))[1]
+        return bool(
+            sql.rows(
+                "INSERT INTO common_tally AS old (digest, used, ends_at) VALUES (%s, 1, %s)"
+                " ON CONFLICT (digest) DO UPDATE"
+                " SET used = CASE WHEN old.ends_at <= %s THEN 1 ELSE old.used + 1 END,"
+                " ends_at = CASE WHEN old.ends_at <= %s THEN excluded.ends_at ELSE old.ends_at END"
+                " WHERE old.ends_at <= %s OR old.used < %s RETURNING 1",
+                self._digest(key),
+                sql.stored_time(now + timedelta(seconds=self.seconds)),
+                *[sql.stored_time(now)] * 3,
+                most,
+            )
+        )
 
     def _times(self) -> int:
         return self.times() if callable(self.times) else self.times
-
-    def _tally(self, key: object) -> QuerySet[Tally]:
-        return Tally.objects.filter(digest=self._digest(key))
 
     def _digest(self, key: object) -> str:
         return hashlib.sha256(f"{self.name}:{key}".encode(errors="replace")).hexdigest()

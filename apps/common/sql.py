@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from datetime import date, datetime
 from functools import cache, lru_cache
 from operator import itemgetter
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, TypeVar
 
 import psycopg
 from django.db import DEFAULT_DB_ALIAS, connection, connections
@@ -16,6 +16,7 @@ from django.db.models import DateField, JSONField, Model
 from msgspec.json import encode
 
 Values: TypeAlias = dict[str, Any]  # a row by its columns; a model's instance costs twenty times as much
+M = TypeVar("M", bound=Model)
 
 _BATCH = 500  # rows in a statement: SQLite takes only so many parameters
 
@@ -26,6 +27,50 @@ def rows(statement: str, *parameters: Any) -> list[tuple[Any, ...]]:
     cursor.execute(statement, parameters)
     with cursor.db.wrap_database_errors:
         return list(cursor.cursor.fetchall())
+
+
+def first(model: type[M], ending: str, *parameters: Any) -> M | None:
+    """As the ORM's `first`, for a statement that goes on after its table's name."""
+    found = rows(f"SELECT {selection(model)} FROM {model._meta.db_table} {ending}", *parameters)
+    return instance(model, found[0]) if found else None
+
+
+def get(model: type[M], pk: object, *, lock: bool = False) -> M:
+    found = first(model, f'WHERE "{model._meta.pk.column}" = %s {locking() if lock else ""}', pk)
+    if found is None:
+        raise model.DoesNotExist(f"no {model.__name__} {pk}")  # type: ignore[attr-defined]
+    return found
+
+
+@cache
+def selection(model: type[Model]) -> str:
+    """The columns that `instance` takes."""
+    return ", ".join(f'{model._meta.db_table}."{field.column}"' for field in model._meta.concrete_fields)
+
+
+def instance(model: type[M], row: Sequence[Any]) -> M:
+    values = list(row)
+    for place, convert, column in _converters(model):
+        values[place] = convert(values[place], column, connection)
+    return model.from_db(DEFAULT_DB_ALIAS, [field.attname for field in model._meta.concrete_fields], values)
+
+
+@cache
+def _converters(model: type[Model]) -> list[tuple[int, Callable[..., Any], Any]]:
+    """Django's own, which make dates, booleans and JSON of what the database gives."""
+    columns = [field.get_col(model._meta.db_table) for field in model._meta.concrete_fields]
+    return [
+        (place, convert, column)
+        for place, column in enumerate(columns)
+        for convert in (*connection.ops.get_db_converters(column), *column.get_db_converters(connection))
+    ]
+
+
+def listed() -> str:
+    """A subquery for IN, whose one parameter is `as_json` of any number of ids."""
+    if connection.vendor == "postgresql":
+        return "(SELECT value::bigint FROM json_array_elements_text(%s::json))"
+    return "(SELECT value FROM json_each(%s))"
 
 
 def _lasting_cursor() -> CursorWrapper:

@@ -8,6 +8,7 @@ from django.db import transaction
 from django.dispatch import Signal
 from msgspec.structs import replace
 
+from apps.common import sql
 from apps.common.refusal import Refusal
 from apps.lobby import opening
 from apps.rooms.blocks import HANDS_PER_BLOCK
@@ -36,10 +37,8 @@ def offer(room: Room, player_id: int) -> Offer:
     people = {seat.person.id: seat.person for seat in table.humans.values()}
     owner = None if table.format.sponsored else people.get(table.setup.owner or 0)
     eager = [people[player] for player in room.eager if player in people]
-    if room.rematch and room.rematch.closed_at is None:
-        return Offer(
-            funding.price_of_sitting(log.load(room.rematch.pk), player_id), True, False, owner, eager
-        )
+    if rematch := _open_rematch(room):
+        return Offer(funding.price_of_sitting(log.load(rematch.pk), player_id), True, False, owner, eager)
     seat_price = opening.cards_per_block(table.format) * (table.setup.hands or 0) // HANDS_PER_BLOCK
     if _patron(room):
         return Offer(seat_price if table.setup.split else 0, False, False, owner, eager)
@@ -63,8 +62,8 @@ def play_again(room: Room, player: Sit) -> Table:
     """The first to ask opens the new room and, unless it has a patron, owns it. The others join it."""
     room = _held(room)
     table = _finished_table(room, player.person.id)
-    if room.rematch and room.rematch.closed_at is None:
-        return opening.join(room.rematch, player)
+    if rematch := _open_rematch(room):
+        return opening.join(rematch, player)
     room.rematch = rematch = Room(
         kind=room.kind,
         game=room.game,
@@ -86,7 +85,13 @@ def play_again(room: Room, player: Sit) -> Table:
 
 
 def _held(room: Room) -> Room:
-    return Room.objects.select_for_update(no_key=True).get(pk=room.pk)
+    return sql.get(Room, room.pk, lock=True)
+
+
+def _open_rematch(room: Room) -> Room | None:
+    return (
+        sql.first(Room, "WHERE id = %s AND closed_at IS NULL", room.rematch_id) if room.rematch_id else None
+    )
 
 
 def _finished_table(room: Room, player_id: int) -> Table:

@@ -19,8 +19,7 @@ _TRIES = 40
 def save_with_code(room: Room) -> Room:
     for attempt in range(_TRIES):
         room.code = str(100_000 + secrets.randbelow(900_000))
-        resting = Room.objects.filter(code=room.code, closed_at__gt=timezone.now() - _REST)
-        if attempt < _TRIES // 2 and resting.exists():
+        if attempt < _TRIES // 2 and _is_resting(room.code):
             continue
         try:
             with transaction.atomic():
@@ -31,9 +30,16 @@ def save_with_code(room: Room) -> Room:
     raise Refusal("no_free_code", "现在房间太多了，请稍后再试", 429)
 
 
+def _is_resting(code: str) -> bool:
+    since = sql.stored_time(timezone.now() - _REST)
+    return bool(sql.rows("SELECT 1 FROM rooms_room WHERE code = %s AND closed_at > %s", code, since))
+
+
 def room_with_code(code: str) -> Room | None:
     """The open room with this code, or else the last one that had it."""
-    return Room.objects.filter(code=code).order_by("-id").first() if _CODE.fullmatch(code) else None
+    return (
+        sql.first(Room, "WHERE code = %s ORDER BY id DESC LIMIT 1", code) if _CODE.fullmatch(code) else None
+    )
 
 
 def id_of_room_with_code(code: str) -> int | None:

@@ -2,6 +2,7 @@
 
 from django.db.models import Count, Q
 
+from apps.common import sql
 from apps.common.refusal import Refusal
 from apps.policy.current import policy
 from apps.rooms.models import Room
@@ -22,6 +23,9 @@ def require_place_for(room: Room) -> None:
 
 def _has_place_for(room: Room) -> bool:
     places = policy().max_open_rooms
+    ((in_all,),) = sql.rows("SELECT count(*) FROM tables_head WHERE open")
+    if in_all < int(places * _FREE_SHARE):  # as nearly always, so what kinds they are need not be read
+        return True
     taken: dict[str, int] = Head.objects.filter(open=True).aggregate(
         all=Count("pk"), free=Count("pk", filter=_FREE), passing=Count("pk", filter=_FREE & _SOON_OVER)
     )

@@ -4,9 +4,9 @@ from collections import Counter
 
 from django.db import IntegrityError
 
+from apps.common import sql
 from apps.common.refusal import Refusal
 from apps.history.recording import FinishedHand, Participant, record_hand
-from apps.rooms.models import Room
 from apps.rules.records import write_record
 from apps.tables import notices, signals
 from apps.tables.core import events as e
@@ -21,6 +21,7 @@ from apps.wallet.settlement import pay_hand
 
 _CARD_EVENTS = (e.CardsReserved, e.CardsReleased, e.BlockSpent)
 _WITH_EFFECTS = frozenset({e.Sat, e.Stood, e.SeatOpened, e.HandEnded, e.Closed, *_CARD_EVENTS})
+_LATEST_FLIGHT = sql.upserting(Flight, ["player_id"])
 
 
 def any_in(change: Change) -> bool:
@@ -96,14 +97,17 @@ def _keep_seats(table: Table, event: e.Event, now: int) -> None:
     match event:
         case e.Sat() if event.occupant.human:
             try:
-                Sitter.objects.create(player_id=event.occupant.person.id, room_id=room_id)
+                sql.insert({Sitter: [{"player_id": event.occupant.person.id, "room_id": room_id}]})
             except IntegrityError:
                 raise Refusal("already_in_room", "你已经在另一个房间里了，请先回去或者退出") from None
         case e.Stood() if table.at(event.seat).human:
-            Sitter.objects.filter(pk=table.at(event.seat).person.id).delete()
+            sql.rows(
+                "DELETE FROM tables_sitter WHERE player_id = %s RETURNING 1", table.at(event.seat).person.id
+            )
         case e.Closed():
-            Sitter.objects.filter(room_id=room_id).delete()
-            Room.objects.filter(pk=room_id).update(closed_at=as_datetime(now))
+            closed_at = sql.stored_time(as_datetime(now))
+            sql.rows("DELETE FROM tables_sitter WHERE room_id = %s RETURNING 1", room_id)
+            sql.rows("UPDATE rooms_room SET closed_at = %s WHERE id = %s RETURNING 1", closed_at, room_id)
 
 
 def _settle(table: Table, result: Result, now: int) -> None:
@@ -137,7 +141,9 @@ def _settle(table: Table, result: Result, now: int) -> None:
         )
     )
     if result.counted and result.fled is not None:
-        Flight.objects.update_or_create(player_id=result.people[result.fled].id, defaults={"at": now})
+        sql.insert(
+            {Flight: [{"player_id": result.people[result.fled].id, "at": now}]}, {Flight: _LATEST_FLIGHT}
+        )
 
 
 def _pay(table: Table, result: Result) -> None:

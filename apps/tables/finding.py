@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
+from apps.common import sql
 from apps.common.limits import Limit, TooMany
 from apps.common.refusal import Refusal
-from apps.history.models import MatchTotal
 from apps.rooms.codes import room_with_code
 from apps.rooms.models import Room
 from apps.tables import log
@@ -44,7 +44,8 @@ def require_a_guess_left(player_id: int | None, address: str) -> None:
 
 
 def _sat_in(room: Room, player_id: int) -> bool:
-    if room.owner_id == player_id or MatchTotal.objects.filter(room_id=room.pk, key=player_id).exists():
+    played = 'SELECT 1 FROM history_matchtotal WHERE room_id = %s AND "key" = %s'
+    if room.owner_id == player_id or sql.rows(played, room.pk, player_id):
         return True
     table = log.load(room.pk)
     return table.seat_of(player_id) is not None or any(gone.player == player_id for gone in table.departures)

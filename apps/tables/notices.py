@@ -1,14 +1,17 @@
 """Telling somebody who was offline, once, that they lost their seat or their room meanwhile."""
 
+from apps.common import sql
 from apps.tables.core.change import Change
 from apps.tables.core.events import Closed, Stood
 from apps.tables.core.frames import FAREWELLS, closing_words
 from apps.tables.core.state import Seat, Table
 from apps.tables.models import Notice
 
+_REPLACING = sql.upserting(Notice, ["player_id"])
+
 
 def leave_for_the_absent(change: Change) -> None:
-    notices: list[Notice] = []
+    notices: list[sql.Values] = []
     for table, event in zip(change.stages, change.events, strict=True):
         if isinstance(event, Stood) and event.reason != "left":
             words = "" if event.reason == "fled" else event.note or FAREWELLS[event.reason]
@@ -16,21 +19,17 @@ def leave_for_the_absent(change: Change) -> None:
         elif isinstance(event, Closed):
             for seat in table.humans.values():
                 notices += _if_absent(table, seat, closing_words(change.table))
-    if notices:
-        replaced = ["room", "text", "has_result"]
-        Notice.objects.bulk_create(
-            notices, update_conflicts=True, update_fields=replaced, unique_fields=["pk"]
-        )
+    sql.insert({Notice: notices}, {Notice: _REPLACING})
 
 
-def _if_absent(table: Table, seat: Seat, words: str) -> list[Notice]:
+def _if_absent(table: Table, seat: Seat, words: str) -> list[sql.Values]:
     player = seat.person.id
     if seat.online or not (table.format.fines or words) or not (table.started or table.format.by_invitation):
         return []
     sentences = [_fine(table, player), words, _cards(table, player)]
     text = "".join(f"{sentence}。" for sentence in sentences if sentence)
     has_result = player in table.standings
-    return [Notice(player_id=player, room_id=table.setup.room_id, text=text, has_result=has_result)]
+    return [{"player_id": player, "room_id": table.setup.room_id, "text": text, "has_result": has_result}]
 
 
 def _fine(table: Table, player: int) -> str:

@@ -4,7 +4,6 @@ import secrets
 from functools import cache
 
 import msgspec
-from django.db.models import Q
 
 from apps.common import sql
 from apps.history.winnings import net_coins_on
@@ -15,7 +14,6 @@ from apps.rules.options import as_stored
 from apps.tables import timekeeping
 from apps.tables.core.change import Context, Settings
 from apps.tables.core.state import Table, Terms
-from apps.tables.models import Halt
 from apps.tables.timekeeping import now_ms as now_ms
 from apps.wallet.balances import lock_coins
 from apps.wallet.settlement import bot_loss_today
@@ -55,8 +53,8 @@ def context_for(table: Table, arriving: int | None = None) -> Context:
 def _halts(table: Table, now: int) -> tuple[tuple[int, int], ...]:
     if table.closing is None or table.closing.due > now:
         return ()
-    spans = Halt.objects.filter(Q(ended=None) | Q(ended__gt=table.closing.since)).order_by("began")
-    return tuple((span.began, span.ended or now) for span in spans)
+    spans = "SELECT began, ended FROM tables_halt WHERE ended IS NULL OR ended > %s ORDER BY began"
+    return tuple((began, ended or now) for began, ended in sql.rows(spans, table.closing.since))
 
 
 def terms_of(kind: TableKind, game_id: str) -> Terms:

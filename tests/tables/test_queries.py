@@ -5,6 +5,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from apps.tables import door, leases, log, sweep
+from apps.tables.core.commands import Dissolve
 from tests.tables.paper import SERVER
 from tests.tables.stored import (
     friends_table,
@@ -45,3 +46,14 @@ def test_a_sweep_with_nothing_due_takes_three_statements_however_many_tables(fou
     start(friends_table(four))
     leases.renew(SERVER)
     assert statements(sweep.sweep) == 3
+
+
+def test_a_rematch_of_four_takes_a_bounded_number_of_statements(four, api_for):
+    table = door.submit(friends_table(four), Dissolve())
+    clients = [api_for(player) for player in four]
+
+    def rematch():
+        for client in clients:
+            assert client.post(f"/api/v1/rooms/{table.setup.code}/again").status_code == 200
+
+    assert statements(rematch) <= 90

@@ -23,6 +23,9 @@ from config.http_protocol import BoundedHttp
 logger = logging.getLogger(__name__)
 
 _BACKLOG = 4096
+# uvloop accepts one connection from each listening socket in a round of its loop. With one, a crowd that
+# reconnects overflows the backlog, and those dropped wait ever longer for TCP to try again.
+_ACCEPTS_A_ROUND = 16
 
 
 class Command(BaseCommand):
@@ -61,7 +64,7 @@ class Command(BaseCommand):
         config.load()
         _prepare_for_a_crowd()
         with suppress(KeyboardInterrupt):
-            stopping.Server(config).run([listener])
+            stopping.Server(config).run([listener, *(listener.dup() for _ in range(_ACCEPTS_A_ROUND - 1))])
 
     def _greet(self, host: str, port: int) -> None:
         if settings.PRODUCTION:
