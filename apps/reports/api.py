@@ -23,6 +23,7 @@ class NewReportSerializer(serializers.Serializer[None]):
     note = _optional(NOTE_LENGTH, "What happened. Only operators read it.")
     room = _optional(6, "The code of the room that I am watching.")
     hand = _optional(40, "The id of a hand that we both played.")
+    club = _optional(7, "The code of a club that we are both in.")
 
 
 class ReportSerializer(serializers.ModelSerializer[Report]):

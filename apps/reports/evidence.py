@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from django.db.models import Q
 
+from apps.clubs.models import ClubTable, Member
 from apps.history.models import Part
 from apps.tables import log
 from apps.tables.models import Sitter
@@ -25,6 +26,13 @@ def meeting(reporter: int, player: int, room_code: str = "", hand_id: str = "") 
         or _shared_hand(player, Q(hand_id__in=mine[:_HANDS_SEARCHED]))
         or Meeting()
     )
+
+
+def club_of(reporter: int, player: int, club_code: str, room_id: int | None) -> str:
+    """The code of the club that was pointed at, if it knows both; else of the one whose table they met at."""
+    if Member.objects.filter(club__code=club_code, player__in=[reporter, player]).count() == 2:
+        return club_code
+    return ClubTable.objects.filter(room=room_id).values_list("club__code", flat=True).first() or ""
 
 
 def _shared_hand(player: int, among: Q) -> Meeting | None:

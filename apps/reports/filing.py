@@ -13,7 +13,9 @@ _REPORTS = Limit("reports", 10, 24 * 3600, "你举报的次数太多了")
 
 
 @transaction.atomic
-def file(reporter: int, player: int, reason: str, note: str = "", room: str = "", hand: str = "") -> None:
+def file(
+    reporter: int, player: int, reason: str, note: str = "", room: str = "", hand: str = "", club: str = ""
+) -> None:
     """The same complaint again, while it waits, can only replace its note."""
     merging.hold_active(reporter)  # which also makes a second tap wait for the first
     if (accused := Player.objects.filter(pk=player).first()) is None:
@@ -22,7 +24,8 @@ def file(reporter: int, player: int, reason: str, note: str = "", room: str = ""
     if accused.pk == reporter:
         raise Refusal("own_report", "不能举报自己。", 400)
     met = evidence.meeting(reporter, accused.pk, room, hand)
-    complaint = {"reporter_id": reporter, "player": accused, "reason": reason, **met._asdict()}
+    where = met._asdict() | {"club_code": evidence.club_of(reporter, accused.pk, club, met.room_id)}
+    complaint = {"reporter_id": reporter, "player": accused, "reason": reason, **where}
     if (same := Report.objects.waiting().filter(**complaint)).exists():
         if note:
             same.update(note=note)

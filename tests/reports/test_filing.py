@@ -4,6 +4,7 @@ from apps.accounts import closing, merging
 from apps.reports.models import Report
 from apps.tables import door
 from apps.tables.core.commands import Dissolve
+from tests.clubs.founding import club_of, sit
 from tests.security.test_own_data import download
 from tests.tables.stored import friends_table, play_out, start
 
@@ -45,6 +46,22 @@ def test_a_stranger_cannot_attach_a_hand_of_others_but_a_watcher_gets_the_room(f
     assert (report(outsider, four[1], hand=hand_id), attached()) == ("filed", (None, ""))
     report(outsider, four[1], room=table.setup.code)
     assert attached() == (table.setup.room_id, hand_id)
+
+
+def test_a_club_is_attached_if_both_are_in_it_or_met_at_its_table(four, report):
+    owner, member, other, outsider = four
+    club = club_of(owner, [member, other])
+    report(member, owner, club=club.code)
+    report(outsider, owner, club=club.code)
+    report(member, outsider, club=club.code)
+    sit(club, member, other)
+    report(member, other)
+    assert list(Report.objects.order_by("pk").values_list("club_code", flat=True)) == [
+        club.code,
+        "",
+        "",
+        club.code,
+    ]
 
 
 def test_a_second_tap_files_nothing_new_and_keeps_what_was_written(four, report):

@@ -17,6 +17,7 @@ def filed(reporter, player, reason="cheating", **more):
 def test_the_evidence_is_one_click_from_the_queue_and_a_hand_in_play_stays_hidden(four, in_role):
     desk, table = in_role("客服"), start(friends_table(four))
     filed(four[0], four[1])
+    assert "有 1 条举报等着处理" in desk.get("/admin/").text
     assert "看这一局的回放" not in desk.get(QUEUE).text
     play_out(table)
     links = re.findall(r'href="([^"]+)">(?:看这一局的回放|房间 \d+ 的记录)', desk.get(QUEUE).text)

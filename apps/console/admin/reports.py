@@ -14,7 +14,7 @@ from apps.console.admin.cells import as_id, link
 from apps.history.models import PlayedHand
 from apps.reports.models import Report, Verdict
 
-_FACTS = ["accused", "nickname", "reason", "note", "evidence", "record", "accuser", "created_at"]
+_FACTS = ["accused", "nickname", "reason", "note", "evidence", "club_code", "record", "accuser", "created_at"]
 
 
 @admin.register(Report)

@@ -3,6 +3,7 @@ from typing import Any
 from django import template
 
 from apps.accounts.models import Player
+from apps.history.matches import Match
 from apps.reports.filing import news_for
 from apps.reports.models import Report
 
@@ -19,3 +20,11 @@ def report_news(player: Player) -> dict[str, Any]:
 @register.simple_tag
 def waiting_reports(operator: Player) -> int:
     return Report.objects.shown_to(operator).waiting().count()
+
+
+@register.inclusion_tag("reports/match.html")
+def report_in_match(match: Match) -> dict[str, Any]:
+    others = [line for line in match.standings if line.key > 0 and line != match.mine]
+    people = [{"id": line.key, "nickname": line.nickname} for line in others]
+    latest = match.hands.results[0].hand_id if match.hands.results else ""
+    return {"subject": {"people": people, "hand": latest}}

@@ -305,6 +305,7 @@ def _result(result: Result, shows_deal: bool) -> Fields:
         "summary": result.summary,
         "arithmetic": result.arithmetic,
         "names": [person.nickname for person in result.people],
+        "players": [person.id for person in result.people],
         "roles": result.roles,
         "notes": result.notes,
         "left": result.left if shows_deal else (),

@@ -5,6 +5,7 @@ import { get } from "../common/api.js";
 import { el, pageData } from "../common/dom.js";
 import { openSheet } from "../common/sheet.js";
 import { toast } from "../common/toast.js";
+import { capsOf, chargeOf } from "../table/stakes.js";
 import { crowdAt } from "./crowds.js";
 import { takeSeat } from "./seating.js";
 
@@ -16,6 +17,8 @@ import { takeSeat } from "./seating.js";
  * @property {string} name
  * @property {number} stake
  * @property {number} tax_percent
+ * @property {number} fee
+ * @property {import("../table/stakes.js").Stakes["caps"]} caps
  * @property {number} min_coins
  * @property {string[]} variations
  * @property {number} playing
@@ -38,7 +41,7 @@ export const WAYS = {
 
   async coins(game) {
     const tables = (await tablesOf(game)).filter((table) => table.stake);
-    const note = `你有 ${grouped(pageData("coins"))} 金币。每输赢 1 分就是一个底注，只有赢家扣税。`;
+    const note = `你有 ${grouped(pageData("coins"))} 金币。每输赢 1 分就是一个底注。`;
     const gift = pageData("coin-gift");
     offerTables(`${game.name} · 金币场`, tables, [note, gift && el("a", { class: "link", href: "/me#wechat" }, `${gift}去绑定`)]);
   },
@@ -74,9 +77,9 @@ function offerTables(title, tables, note) {
 
 /** @param {PublicTable} table */
 function tableOption(table) {
-  const terms = table.stake ? `${grouped(table.min_coins)} 金币入场 · 税\u00a0${table.tax_percent}%` : "";
+  const terms = table.stake ? `${grouped(table.min_coins)} 金币入场 · ${chargeOf(table)}` : "";
   const name = table.stake ? `${table.name} · 底注\u00a0${grouped(table.stake)}` : table.name;
-  const details = [terms, table.variations.join("；"), crowdAt(table)].filter(Boolean);
+  const details = [terms, capsOf(table), table.variations.join("；"), crowdAt(table)].filter(Boolean);
   const affordable = pageData("coins") >= table.min_coins;
   return option(name, details, affordable ? "入座" : "", () => takeSeat(`lobby/${table.id}/join`));
 }

@@ -1,18 +1,21 @@
 import { cardRow } from "../cards/card.js";
 import { el } from "../common/dom.js";
 import { openSheet } from "../common/sheet.js";
+import { reportLink } from "../reports/link.js";
 import { signed } from "../table/seating.js";
 import { score } from "../table/sheets/parts.js";
+import { cutsAt } from "../table/stakes.js";
 
 /**
  * @param {import("./types.js").Replay} replay
  * @param {string | undefined} support where a participant can complain of this hand
  */
-export function openResult({ result }, support) {
+export function openResult(replay, support) {
+  const { result } = replay;
+  const people = replay.seats.flatMap(({ id, nickname }, seat) => (id && seat !== replay.seat ? [{ id, nickname }] : []));
   const seats = result.names.map((name, seat) => {
     const coins = result.coins.length > 0 && `金币 ${signed(result.coins[seat])}`;
-    const tax = result.taxes[seat] > 0 && `已扣税 ${result.taxes[seat]}`;
-    const about = [result.roles[seat], result.notes[seat], coins, tax].filter(Boolean).join(" · ");
+    const about = [result.roles[seat], result.notes[seat], coins, cutsAt(result, seat)].filter(Boolean).join(" · ");
     return el(
       "li",
       { class: "row" },
@@ -34,7 +37,13 @@ export function openResult({ result }, support) {
           result.arithmetic.map((line) => el("p", {}, line)),
         ),
       el("ul", { class: "list replay-scores", tabindex: 0, "aria-label": "各家得分" }, seats, exhibits),
-      support !== undefined && el("a", { class: "link", href: support }, "这一局有问题？联系客服"),
+      support !== undefined &&
+        el(
+          "p",
+          { class: "row" },
+          el("span", { class: "grow" }, el("a", { class: "link", href: support }, "这一局有问题？联系客服")),
+          reportLink({ people, hand: result.hand_id }),
+        ),
     ],
   });
 }

@@ -7,6 +7,7 @@ import { countdown } from "./countdown.js";
 import { redraw } from "./redraw.js";
 import * as requests from "./requests.js";
 import { inHand, nameAt, playerAt } from "./seating.js";
+import { stakesOf } from "./stakes.js";
 
 /** @typedef {import("./types.js").State} State */
 /** @typedef {import("./types.js").Table} Table */
@@ -118,7 +119,7 @@ export function drawLounge(table) {
   if (lounge.hidden) return;
   const { room } = state;
   const rules = [
-    room.stake > 0 && `底注 ${room.stake}，赢家扣税 ${room.tax_percent}%`,
+    room.stake > 0 && stakesOf(room),
     room.pace === "slow" && "慢速",
     !room.counted && "得分只在本房间算",
     ...table.data.house_rules,

@@ -41,6 +41,8 @@
  * @property {boolean} counted
  * @property {number} stake
  * @property {number} tax_percent
+ * @property {number} fee
+ * @property {import("./stakes.js").Stakes["caps"]} caps
  */
 
 /**
@@ -53,6 +55,7 @@
  * @property {string} summary
  * @property {string[]} arithmetic
  * @property {string[]} names
+ * @property {number[]} players their ids; a bot's is negative
  * @property {string[]} roles
  * @property {string[]} notes
  * @property {string[][]} left
@@ -61,6 +64,8 @@
  * @property {Position["last"]} last
  * @property {number[]} coins
  * @property {number[]} taxes
+ * @property {number[]} fees
+ * @property {boolean} capped
  * @property {any} shuffle
  */
 

@@ -3,6 +3,7 @@
 import { celebratePromotion } from "../../lobby/promotion.js";
 import { offerShare } from "../../wechat/share.js";
 import { isReady } from "../requests.js";
+import { notePlay } from "../rest.js";
 import { inHand, levelAt, playerAt } from "../seating.js";
 import { openChat } from "./chat.js";
 import { openEnding, openLoss } from "./ending.js";
@@ -75,6 +76,7 @@ export function createSheets(table) {
     shareOffered = true;
     // A hand's beginning and its end both clear the screen.
     if (inHand(state) !== wasInHand) closeAll();
+    if (inHand(state) !== wasInHand && state.seat !== null) notePlay();
     const justEnded = wasInHand && !inHand(state);
     wasInHand = inHand(state);
     for (const [name, sheet] of opened) if (sheet.follow && isOpen(name)) sheet.follow();

@@ -6,6 +6,7 @@ import * as requests from "../requests.js";
 import { inHand } from "../seating.js";
 import { orient, sideways } from "../sideways.js";
 import { chineseVoice } from "../sound.js";
+import { stakesOf } from "../stakes.js";
 import { button } from "./parts.js";
 import { toggle } from "./toggle.js";
 
@@ -61,9 +62,10 @@ export function openMenu(table) {
     (sideways.on || window.innerHeight > window.innerWidth) && toggle("横屏", sideways, turn),
     kind === "practice" && toggle("新手提示", tips, table.draw),
   ];
+  const stakes = state.room.stake > 0 && el("p", { class: "muted small" }, stakesOf(state.room));
   const sheet = openSheet({
     title: table.data.game.name,
-    content: [el("div", { class: "pairs" }, switches), el("div", { class: "pairs" }, items), el("p", { class: "keys muted small" }, KEYS)],
+    content: [stakes, el("div", { class: "pairs" }, switches), el("div", { class: "pairs" }, items), el("p", { class: "keys muted small" }, KEYS)],
   });
   return sheet;
 }

@@ -3,10 +3,13 @@
 import { cardRow } from "../../cards/card.js";
 import { el, fill, find } from "../../common/dom.js";
 import { openSheet } from "../../common/sheet.js";
+import { reportLink } from "../../reports/link.js";
 import { faceOf, moodAt } from "../face.js";
 import { networkWarning, readyControl } from "../lounge.js";
 import { redraw } from "../redraw.js";
+import { restReminder } from "../rest.js";
 import { playerAt, signed } from "../seating.js";
+import { cutsAt } from "../stakes.js";
 import { crown } from "./hero.js";
 import { actions, button, score } from "./parts.js";
 
@@ -25,7 +28,7 @@ function personAt(state, result, seat) {
 /** @type {(result: Result, seat: number, person: import("../types.js").Person, mine: boolean) => HTMLElement} */
 function line(result, seat, person, mine) {
   const remarks = [mine && "我", result.roles[seat], result.notes[seat], seat === result.fled && "退出"];
-  const tax = result.taxes[seat] ? `（已扣税 ${result.taxes[seat]}）` : "";
+  const cuts = cutsAt(result, seat);
   const left = result.left[seat] || [];
   return el(
     "li",
@@ -34,9 +37,15 @@ function line(result, seat, person, mine) {
     el("bdi", { class: "tally-name ellipsis" }, result.names[seat]),
     el("span", { class: "tally-remarks muted" }, remarks.filter(Boolean).join(" · ")),
     score(result.scores[seat]),
-    result.coins.length > 0 && el("span", { class: "tally-more muted" }, `金币 ${signed(result.coins[seat])}${tax}`),
+    result.coins.length > 0 && el("span", { class: "tally-more muted" }, `金币 ${signed(result.coins[seat])}${cuts && `（${cuts}）`}`),
     left.length > 0 && el("span", { class: "tally-more large-print" }, cardRow(left)),
   );
+}
+
+/** @type {(table: import("../types.js").Table, result: Result) => HTMLElement | false} */
+function complaint({ data }, { players, names, hand_id }) {
+  const people = players.map((id, seat) => ({ id, nickname: names[seat] })).filter(({ id }) => id > 0 && id !== data.me);
+  return reportLink({ people, room: data.code, hand: hand_id });
 }
 
 /** @param {import("../types.js").Table} table */
@@ -79,12 +88,13 @@ export function openResult(table) {
     result.arithmetic.length > 0 && el("div", { class: "well" }, result.arithmetic.map((step) => el("p", {}, step))),
     result.exhibits.map(({ label, cards }) => el("p", { class: "result-exhibit large-print" }, label, cardRow(cards))),
     !room.counted && el("p", { class: "muted small" }, "这些分只在本房间算，不计入积分。"),
-    el("p", { class: "result-links" }, proof(table), el("a", { href: `/hands/${result.hand_id}` }, "回放与复盘 ›")),
+    el("p", { class: "result-links" }, proof(table), complaint(table, result), el("a", { href: `/hands/${result.hand_id}` }, "回放与复盘 ›")),
     networkWarning(table.state()),
   );
   const figures = el(
     "div",
     {},
+    restReminder(),
     el("p", { class: "result-summary" }, result.summary),
     el("ul", { class: "tallies" }, people.map((person, other) => line(result, other, person, other === seat))),
   );

@@ -1,6 +1,7 @@
 import { el } from "../../common/dom.js";
 import { openSheet } from "../../common/sheet.js";
 import { priced } from "../../lobby/shop.js";
+import { reportLink } from "../../reports/link.js";
 import { faceOf } from "../face.js";
 import * as requests from "../requests.js";
 import { levelAt, playerAt, signed } from "../seating.js";
@@ -37,8 +38,9 @@ export function openSeat(table, seat) {
   function profile(player) {
     const rank = player.bot ? `${BOT_LEVELS[player.bot]}机器人` : `${levelAt(table.data.levels, player.points).name} · ${player.points} 积分`;
     const facts = el("div", { class: "grow" }, el("p", {}, rank), el("p", { class: "muted" }, `本桌 ${signed(player.total)} 分`));
+    const another = !player.bot && player.id !== table.data.me;
     return [
-      el("div", { class: "row" }, faceOf(player), facts),
+      el("div", { class: "row" }, faceOf(player), facts, another && reportLink({ people: [player], room: state.room.code })),
       hosting && seat !== state.seat && order("请出房间", requests.remove(state, seat), "danger wide"),
     ];
   }
