@@ -37,7 +37,7 @@ def club_of(reporter: int, player: int, club_code: str, room_id: int | None) -> 
 
 def _shared_hand(player: int, among: Q) -> Meeting | None:
     part = Part.objects.filter(among, player=player).order_by("ended_at").last()
-    return part and Meeting(part.room_id, part.hand_id)
+    return Meeting(part.room_id, part.hand_id) if part else None
 
 
 def _table_now(reporter: int, player: int, room_code: str) -> Meeting | None:

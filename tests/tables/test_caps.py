@@ -5,6 +5,7 @@ import random
 from datetime import UTC, datetime, timedelta
 
 import pytest
+from django.core.exceptions import ValidationError
 from django.core.management import call_command
 from django.db.models import F
 from msgspec.structs import replace
@@ -142,12 +143,28 @@ def test_a_penalty_is_capped_as_shown_and_counts_towards_the_day(four, set_polic
     call_command("audit")
 
 
+def test_a_flight_just_after_midnight_costs_no_more_than_was_shown(four, set_policy, noon):
+    set_policy(coin_cap_day=160, flee_bar_seconds=0)
+    room_id, fleer = public_table(four, stake=50), four[1]
+    door.submit(room_id, c.Flee(start(room_id).play.id, 3, player=fleer.pk))
+    table = start(public_table([fleer], stake=50))
+    assert frame(table, 1)["penalty"]["coins"] == 10
+    noon[0] += timedelta(hours=12)
+    assert door.submit(room_id, c.Flee(table.play.id, 3, player=fleer.pk)).result.coins[1] == -10
+
+
 def test_a_cap_that_is_set_during_a_hand_counts_that_hand(four, set_policy, noon):
     table = start(public_table(four, stake=50))
     set_policy(coin_cap_day=40)
     table = play_out(table)
     assert not table.result.capped
     assert [gone.reason for gone in table.departures] == ["daily_cap"] * 4
+
+
+@pytest.mark.parametrize("kind", [{"stake": 0, "fee": 1}, {"stake": 10, "min_coins": 100, "fee": 100}])
+def test_a_fee_needs_a_coin_table_whose_minimum_covers_it(db, kind):
+    with pytest.raises(ValidationError, match="只有金币场能收桌费"):
+        TableKind(game="sandayi", name="试验场", **kind).full_clean()
 
 
 def test_a_fee_takes_the_place_of_the_tax_and_is_on_every_statement(four, api_for):

@@ -66,15 +66,17 @@ def flee(change: Change, command: Flee) -> None:
     cost = penalty(change.table, seat, change.settings)
     if cost.points > command.points:
         raise Refusal("penalty_higher", f"现在退出要扣 {cost.points} 积分了，请再确认一次")
-    fled(change, seat, "中途退出")
+    # Midnight may have lifted the day's cap since the price was shown.
+    shown = penalty(change.before, seat, change.settings)
+    fled(change, seat, "中途退出", Penalty(cost.points, min(cost.coins, shown.coins)))
 
 
-def fled(change: Change, seat: int, how: str) -> None:
+def fled(change: Change, seat: int, how: str, cost: Penalty | None = None) -> None:
     table = change.table
     if table.format.plays_on:
         seating.walk_away(change, seat)
         return
-    cost = penalty(table, seat, change.settings)
+    cost = cost or penalty(table, seat, change.settings)
 
     def charged(amount: int) -> tuple[int, ...]:
         return tuple(-amount if number == seat else 0 for number in table.occupied)
@@ -90,7 +92,8 @@ def fled(change: Change, seat: int, how: str) -> None:
         arithmetic=(f"退出的人扣 {cost.points} 分{in_coins}，其他人不输不赢",),
         coins=charged(cost.coins) if table.terms.stake else (),
         taxes=charged(0) if table.terms.stake else (),
-        capped=cost.coins < _fine(table, seat, cost.points),
+        capped=bool(table.terms.cap_hand or table.terms.cap_day)
+        and cost.coins < _fine(table, seat, cost.points),
     )
     if not table.format.holds_seats and not change.table.closed:
         seating.stand(change, seat, "fled")
