@@ -65,6 +65,7 @@ INSTALLED_APPS = [
     "apps.lobby",
     "apps.clubs",
     "apps.reports",
+    "apps.voices",
     "apps.console",
     "apps.backups",
 ]

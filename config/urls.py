@@ -14,6 +14,7 @@ from apps.payments import urls as payments
 from apps.policy import branding
 from apps.reports import urls as reports
 from apps.tables import urls as tables
+from apps.voices import urls as voices
 from apps.wallet import urls as wallet
 
 api = [
@@ -24,6 +25,7 @@ api = [
     *lobby.api,
     *clubs.api,
     *reports.api,
+    *voices.api,
     path("schema", SpectacularJSONAPIView.as_view()),
 ]
 
@@ -35,6 +37,7 @@ urlpatterns = [
     *tables.pages,
     *lobby.pages,
     *clubs.pages,
+    *voices.pages,
     *console.pages,
     path("api/v1/", include(api)),
     path("admin/", admin.site.urls),

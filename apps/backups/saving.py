@@ -7,6 +7,8 @@ from django.utils import timezone
 
 from apps.backups import archive, schema
 
+_FLEETING = {"voices_clip"}  # players are promised that it is gone within minutes
+
 
 def save(alias: str, key: str, path: Path) -> archive.Manifest:
     """Call it within one read snapshot. It never migrates, so a new release can back up before upgrading."""
@@ -21,7 +23,7 @@ def save(alias: str, key: str, path: Path) -> archive.Manifest:
                 columns = schema.columns_of(model)
                 names = [field.attname for field in columns.values()]
                 rows = model._base_manager.using(alias).order_by().values_list(*names)
-                writer.add(table, list(columns), rows.iterator(archive.BATCH))
+                writer.add(table, list(columns), () if table in _FLEETING else rows.iterator(archive.BATCH))
             return writer.finish(made_at, migrations, key)
     except OSError as error:
         raise CommandError(f"Cannot write {path}: {error.strerror}.") from None

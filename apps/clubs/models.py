@@ -117,6 +117,7 @@ class Preset(models.Model):
     payer = models.CharField(max_length=10, choices=Room.Payer)
     pace = models.CharField(max_length=10, choices=Room.Pace)
     watchers = models.BooleanField()
+    voice = models.BooleanField(default=True)
     retired = models.BooleanField(default=False)
 
     class Meta:
@@ -134,7 +135,12 @@ class Preset(models.Model):
         """What is not as usual, in words."""
         game = GAMES[self.game]
         usual = game.house_rules({})
-        terms = {"AA": self.split, "慢慢打": self.pace == Room.Pace.SLOW, "不让观战": not self.watchers}
+        terms = {
+            "AA": self.split,
+            "慢慢打": self.pace == Room.Pace.SLOW,
+            "不让观战": not self.watchers,
+            "不让语音": not self.voice,
+        }
         rules = [rule for rule in game.house_rules(self.options) if rule not in usual]
         return [words for words, holds in terms.items() if holds] + rules
 

@@ -126,7 +126,7 @@ def _preset(preset: Preset, hindrance: Refusal | None) -> Shown:
     return {
         **{
             name: getattr(preset, name)
-            for name in ("id", "game", "hands", "options", "payer", "pace", "watchers")
+            for name in ("id", "game", "hands", "options", "payer", "pace", "watchers", "voice")
         },
         "name": GAMES[preset.game].name,
         "seats": GAMES[preset.game].seats,

@@ -70,7 +70,9 @@ def _open(
     if room.payer == Room.Payer.SPLIT:  # both may pay, and the door locks only those who do so in one change
         lock_wallets({club.owner_id, first.person.id})
     try:
-        table = open_table(room, None, bots, replace(FORMAT, watchers=preset.watchers))
+        table = open_table(
+            room, None, bots, replace(FORMAT, watchers=preset.watchers, quiet=not preset.voice)
+        )
     except Refusal as refusal:
         if refusal.code == "not_enough_cards" and first.person.id != club.owner_id:
             raise cards.run_out() from None

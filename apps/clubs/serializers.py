@@ -95,6 +95,7 @@ class NewPresetSerializer(GameSerializer):
     payer = serializers.ChoiceField(Room.Payer.values, default=Room.Payer.OWNER.value)
     pace = serializers.ChoiceField(Room.Pace.values, default=Room.Pace.NORMAL.value)
     watchers = serializers.BooleanField(default=True)
+    voice = serializers.BooleanField(default=True)
 
 
 class PresetSeatSerializer(PriceSerializer):

@@ -23,7 +23,7 @@ _ADMIN = {
     "font-src": "'self'",
     "connect-src": "'self'",
 }
-_UNUSED_FEATURES = "camera=(), microphone=(), geolocation=(), payment=(), usb=()"
+_FEATURES = "camera=(), microphone=(self), geolocation=(), payment=(), usb=()"
 
 
 class BrowserPolicyMiddleware(MiddlewareMixin):
@@ -33,7 +33,7 @@ class BrowserPolicyMiddleware(MiddlewareMixin):
         )
         directives = (f"{name} {sources}" for name, sources in (_EVERYWHERE | own).items())
         response["Content-Security-Policy"] = "; ".join(directives)
-        response["Permissions-Policy"] = _UNUSED_FEATURES
+        response["Permissions-Policy"] = _FEATURES
         return response
 
 

@@ -1,5 +1,6 @@
 """How large a request's body may be. Only an operator who may upload a file can send a large one."""
 
+import re
 from typing import Any
 
 from channels.db import database_sync_to_async
@@ -10,8 +11,10 @@ from apps.accounts.models import Player
 from apps.common.api import MAX_BODY_BYTES
 from apps.payments.bills.reading import LARGEST_BILL
 from apps.policy.pictures import LARGEST_UPLOAD
+from apps.voices.api import LARGEST_CLIP
 
 LARGEST_ADMIN_FORM = 1 << 20
+_VOICE = re.compile(r"/api/v1/rooms/\w+/voice")
 BILL_UPLOAD = "/admin/payments/reconciliation/add/"
 # For each page that takes files: who may send them, and how large they are in all.
 _UPLOADS = {
@@ -21,6 +24,8 @@ _UPLOADS = {
 
 
 async def largest_body(scope: Any) -> int:
+    if _VOICE.fullmatch(scope["path"]):
+        return LARGEST_CLIP
     if not scope["path"].startswith("/admin/"):
         return MAX_BODY_BYTES
     permission, files = _UPLOADS.get(scope["path"], ("", 0))

@@ -33,6 +33,7 @@ _GROUPS = {
         "policy.policy": "tune",
         "rooms.tablekind": "table_restaurant",
         "wallet.level": "military_tech",
+        "voices": "mic",
         "policy.announcement": "campaign",
         "policy.maintenance": "construction",
         "policy.sitedetails": "contact_page",

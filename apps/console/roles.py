@@ -21,6 +21,7 @@ ROLES = {
         view_pair change_pair view_policy change_policy view_maintenance change_maintenance
         view_sitedetails change_sitedetails view_terms add_terms view_export add_export
         view_announcement add_announcement change_announcement delete_announcement
+        view_voicepack add_voicepack change_voicepack delete_voicepack
         view_tablekind add_tablekind change_tablekind view_level add_level change_level delete_level
         view_club change_club
         view_product add_product change_product view_report change_report view_checklist

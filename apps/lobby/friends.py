@@ -19,11 +19,18 @@ PRACTICE_HANDS = 4
 
 
 def create_room(
-    host: Sit, game: str, hands: int, options: Mapping[str, Any], payer: str, pace: str, watchers: bool = True
+    host: Sit,
+    game: str,
+    hands: int,
+    options: Mapping[str, Any],
+    payer: str,
+    pace: str,
+    watchers: bool = True,
+    voice: bool = True,
 ) -> Table:
     room = Room(kind=Room.Kind.FRIENDS, game=game, hands=hands, payer=payer, pace=pace)
     room.options = house_rules(game, options)
-    return open_and_sit(room, host, replace(formats.FRIENDS, watchers=watchers))
+    return open_and_sit(room, host, replace(formats.FRIENDS, watchers=watchers, quiet=not voice))
 
 
 def start_practice(player: Sit, game: str, level: str, options: Mapping[str, Any]) -> Table:

@@ -76,7 +76,7 @@ def play_again(room: Room, player: Sit) -> Table:
         opened = patron(rematch, player, _bots(table))
     elif table.format.sponsored:  # the sponsor paid for one match, and is not asked for another
         rematch.kind = Room.Kind.FRIENDS
-        among_friends = replace(formats.FRIENDS, watchers=table.format.watchers)
+        among_friends = replace(formats.FRIENDS, watchers=table.format.watchers, quiet=table.format.quiet)
         opened = opening.open_and_sit(rematch, player, among_friends, _bots(table))
     else:
         opened = opening.open_and_sit(rematch, player, table.format, _bots(table))

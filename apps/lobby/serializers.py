@@ -41,6 +41,7 @@ class NewRoomSerializer(GameSerializer, PriceSerializer):
     pace = serializers.ChoiceField(Room.Pace.values, default=Room.Pace.NORMAL.value)
     sit = serializers.BooleanField(default=True, help_text="False opens the room for others.")
     watchers = serializers.BooleanField(default=True)
+    voice = serializers.BooleanField(default=True, help_text="False forbids voice messages.")
 
 
 class SitterSerializer(serializers.Serializer[None]):

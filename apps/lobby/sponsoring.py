@@ -30,6 +30,7 @@ def open_for_others(
     pace: str,
     watchers: bool = True,
     cards: int | None = None,
+    voice: bool = True,
 ) -> Table:
     """`cards` is the price that the sponsor was shown."""
     merging.hold_active(sponsor_id)
@@ -37,7 +38,7 @@ def open_for_others(
     if opened_for_others(sponsor_id).filter(closed_at=None).count() >= MOST_ROOMS:
         raise Refusal("too_many_rooms", f"最多同时代开 {MOST_ROOMS} 个房间，请先解散不用的")
     opening.OPENINGS.spend(sponsor_id)
-    format = replace(formats.FOR_OTHERS, watchers=watchers)
+    format = replace(formats.FOR_OTHERS, watchers=watchers, quiet=not voice)
     room = Room(kind=Room.Kind.SPONSORED, game=game, hands=hands, payer=payer, pace=pace, owner_id=sponsor_id)
     room.options, room.cards_per_block = opening.house_rules(game, options), opening.cards_per_block(format)
     table = open_table(room, None, format=format)

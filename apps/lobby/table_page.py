@@ -28,7 +28,11 @@ def table_page(request: HttpRequest, table: Table) -> HttpResponse:
         "phrases": [{"id": key, "text": text} for key, text in PHRASES.items()],
         "house_rules": game.house_rules(table.terms.options),
         "invitation_url": invitation_url(request, table.setup.code),
-        "format": {"by_invitation": table.format.by_invitation, "sponsored": table.format.sponsored},
+        "format": {
+            "by_invitation": table.format.by_invitation,
+            "sponsored": table.format.sponsored,
+            "voice": table.format.allows_voice,
+        },
         "owner": table.setup.owner,
         "home": venue.path if venue else "/",
         "venue": venue and venue.name,

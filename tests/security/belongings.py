@@ -8,6 +8,7 @@ from apps.accounts import credentials, sign_ins
 from apps.clubs.models import ClubTable
 from apps.history import replays
 from apps.rooms.models import Room, TableKind
+from apps.voices import talking
 from apps.wallet import purchases
 from apps.wallet.ledger import Origin
 from tests.clubs.founding import club_of
@@ -40,6 +41,7 @@ class Belongings:
             "out_trade_no": order.number,
             "sign_in_id": sign_ins.all_of(player)[0].id,
             "kind_id": TableKind.objects.filter(stake=0).first().pk,
+            "clip_id": talking.speak(room.code, player.pk, bytes(2000)),
             "game_id": "sandayi",
         }
 

@@ -6,6 +6,7 @@ OPEN = """
     /pictures/<digest>-<side>.png
     /support /agreement /privacy /scores/<token> /scores/<token>/qr.png
     /clubs/guide /clubs/<club> /c/<link> /c/<link>/qr.png
+    /voice-packs/<pack_id>-<version>/<family>
     /restore/<token> /wechat/sign-in /wechat/payer /wechat/callback /MP_verify_<token>.txt
     /wechat-simulator/<path> /healthz /readyz /manifest.webmanifest /favicon.ico /static/<version>/<name>
     /api/v1/schema /api/v1/auth/guest /api/v1/auth/login /api/v1/products /api/v1/replays/<token>/record
@@ -20,6 +21,7 @@ PLAYERS = """
     /api/v1/auth/face
     /api/v1/auth/terms /wechat/merge /api/v1/wechat/merge
     /api/v1/reports /api/v1/reports/acknowledge
+    /api/v1/voice-packs
     /api/v1/statement /api/v1/relief /api/v1/orders /api/v1/rankings
     /api/v1/history/matches /api/v1/history/hands /api/v1/history/statistics
     /api/v1/rooms /api/v1/rooms/<code>/join /api/v1/practice /api/v1/lobby /api/v1/lobby/<kind_id>/join
@@ -34,6 +36,7 @@ OWNERS = """
     /api/v1/hands/<hand_id>/review
     /api/v1/rooms/<code>/leave /api/v1/rooms/<code>/again /api/v1/rooms/<code>/advice
     /api/v1/rooms/<code>/want-again /api/v1/rooms/<code>/dissolve /api/v1/rooms/<code>/remove
+    /api/v1/rooms/<code>/voice /api/v1/rooms/<code>/voice/<clip_id> /api/v1/rooms/<code>/toss
     /api/v1/rooms/<code>/readmit /api/v1/rooms/<code>/bots
     /clubs/<club>/members /clubs/<club>/standings /clubs/<club>/matches /clubs/<club>/matches/<room_id>
     /clubs/<club>/hands/<hand_id> /clubs/<club>/manage /clubs/<club>/presets/new /clubs/<club>/spending

@@ -35,10 +35,13 @@ _STICKING_OUT = """() => {
 }"""
 
 
+def find_chromium():
+    return find_program("chromium", *filter(None, [os.environ.get("CHROMIUM"), *_BROWSERS]))
+
+
 @contextmanager
 def chromium():
-    names = filter(None, [os.environ.get("CHROMIUM"), *_BROWSERS])
-    program = find_program("chromium", *names)
+    program = find_chromium()
     expect.set_options(timeout=PATIENCE * 1000 / 2)
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=program, args=_FLAGS)

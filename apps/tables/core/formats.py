@@ -23,6 +23,12 @@ class Format(Struct, frozen=True, omit_defaults=True):
     plays_on: bool = False  # for whoever goes in mid-hand: 托管 finishes it, it counts, and the seat is freed
     gives_way: bool = False  # between hands, taking a seat elsewhere frees this one
     shows_deal: bool = True  # a result has the seed and the cards that were never played
+    quiet: bool = False  # a house rule: no voice messages
+
+    @property
+    def allows_voice(self) -> bool:
+        """Never among strangers."""
+        return self.by_invitation and not self.quiet
 
 
 FRIENDS = Format(

@@ -13,6 +13,6 @@ function priceInWords() {
 }
 
 offerRoomForm(priceInWords, async () => {
-  await post(`clubs/${club.code}/presets`, { ...chosenRoom(), watchers: ticked("watchers") });
+  await post(`clubs/${club.code}/presets`, { ...chosenRoom(), watchers: ticked("watchers"), voice: ticked("voice") });
   return leaveFor(club.path);
 });

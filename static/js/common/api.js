@@ -24,14 +24,15 @@ export class Refusal extends Error {
  * @returns {Promise<any>}
  */
 export async function request(method, route, body) {
+  const isBytes = body instanceof Uint8Array;
   const abort = new AbortController();
   const timer = setTimeout(() => abort.abort(), TIMEOUT_MS);
   let response, reply;
   try {
     response = await fetch(`/api/v1/${route}`, {
       method,
-      headers: { "Content-Type": "application/json", "X-CSRFToken": csrfToken() },
-      body: body && JSON.stringify(body),
+      headers: { "Content-Type": isBytes ? "application/octet-stream" : "application/json", "X-CSRFToken": csrfToken() },
+      body: isBytes ? /** @type {BodyInit} */ (body) : body && JSON.stringify(body),
       credentials: "same-origin",
       signal: abort.signal,
     });
@@ -57,7 +58,7 @@ export const get = (route) => request("GET", route);
 export const post = (route, body = {}) => request("POST", route, body);
 
 // Read each time: signing in changes it.
-function csrfToken() {
+export function csrfToken() {
   const found = /(?:^|; )csrftoken=([^;]*)/.exec(document.cookie);
   return found ? found[1] : "";
 }

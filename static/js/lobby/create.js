@@ -15,7 +15,7 @@ function priceInWords() {
 }
 
 async function create() {
-  const room = { ...chosenRoom(), watchers: ticked("watchers"), cards: myPrice() };
+  const room = { ...chosenRoom(), watchers: ticked("watchers"), voice: ticked("voice"), cards: myPrice() };
   if (!ticked("for-others")) return takeSeat("rooms", room);
   const { code } = await post("rooms", { ...room, sit: false });
   return leaveFor(`/rooms#${code}`);

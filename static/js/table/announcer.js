@@ -20,8 +20,12 @@ const LINES_KEPT = 24; // more than can happen between two turns of mine
 export const isEmoji = (phrase) => Array.from(phrase).length === 1;
 
 /** @param {import("./types.js").Table} table */
-export function createAnnouncer({ game, stage, data }) {
+export function createAnnouncer(table) {
+  const { game, stage, data } = table;
   const narration = find("#narration");
+
+  /** @param {string} words */
+  const say = (words) => speak(words, table.voices && table.voices.packs.speak);
 
   /** @param {string} line */
   function narrate(line) {
@@ -41,7 +45,7 @@ export function createAnnouncer({ game, stage, data }) {
     const { call, banner, effect, hold = MOVE_MS } = game.moment(before, state);
     if (call && state.last) {
       narrate(`${nameAt(state, state.last.seat)}：${call}`);
-      speak(call);
+      say(call);
     }
     if (banner) flash(stage.felt, el("p", { class: `banner is-${effect || "plain"}`, "aria-hidden": "true" }, banner), BANNER_MS);
     if (effect === "bomb") shake(stage.felt);
@@ -57,7 +61,7 @@ export function createAnnouncer({ game, stage, data }) {
     const call = last && before && inHand(before) && game.moment(before, { ...before, last }).call;
     if (call) {
       narrate(`${nameAt(state, last.seat)}：${call}`);
-      speak(call);
+      say(call);
     }
     narrate(notice);
     toast(notice);
@@ -73,21 +77,23 @@ export function createAnnouncer({ game, stage, data }) {
   function myTurn(state) {
     narrate(game.choice(state, []).prompt.map((part) => (part instanceof Node ? part.textContent : part)).join(""));
     play("turn");
-    speak("该你了");
+    say("该你了");
     if (document.body.classList.contains("has-sheet")) toast("该你了");
   }
 
   /** @type {(seat: number, id: string, state: State) => void} */
   function remark(seat, id, state) {
     const phrase = data.phrases.find((phrase) => phrase.id === id);
-    if (!phrase || (!chatter.on && seat !== state.seat)) return;
+    const unwanted = !chatter.on || (table.voices && table.voices.isMuted(seat));
+    if (!phrase || (unwanted && seat !== state.seat)) return;
     const emoji = isEmoji(phrase.text);
     flash(stage.seatAt(seat).element, el("p", { class: emoji ? "bubble is-emoji" : "bubble" }, phrase.text), BUBBLE_MS);
     narrate(`${nameAt(state, seat)}说：${phrase.text}`);
-    if (!emoji) speak(phrase.text);
+    if (!emoji) say(phrase.text);
   }
 
   return {
+    narrate,
     remark,
 
     /**

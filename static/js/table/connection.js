@@ -19,6 +19,7 @@ const FINAL_CLOSES = { 4001: "signed_out", 4002: "replaced" };
  * @property {() => Record<string, string>} query for the socket's address
  * @property {(state: import("./types.js").State, fresh: boolean) => void} onState `fresh` for a socket's first
  * @property {(error: { code: string, message: string }) => void} onError
+ * @property {(frame: import("./types.js").Frame) => void} onAside a voice or a toss
  * @property {() => void} onDown
  * @property {(loss: Loss) => void} onLost
  */
@@ -39,7 +40,7 @@ export function connect(code, listener) {
     // The old socket is closed only once the new one has answered, so that the others never see me offline.
     const previous = socket;
     const address = `${location.origin.replace("http", "ws")}/ws/v1/rooms/${code}`;
-    const mine = (socket = new WebSocket(`${address}?${new URLSearchParams({ patches: "1", ...listener.query() })}`));
+    const mine = (socket = new WebSocket(`${address}?${new URLSearchParams({ patches: "1", voice: "1", toss: "1", ...listener.query() })}`));
     let greeted = false;
     /** @type {import("./types.js").State} this socket's latest */
     let state;
@@ -52,6 +53,7 @@ export function connect(code, listener) {
       heardAt = performance.now();
       const frame = JSON.parse(data);
       if (frame.type === "error") listener.onError(frame);
+      if (frame.type === "voice" || frame.type === "toss") listener.onAside(frame);
       if (frame.type === "pong") setTimeout(() => mine === socket && frame.seq > seq && open(), PUSH_GRACE_MS);
       const stale = greeted && frame.seq < seq;
       if (frame.type === "patch") state = { ...patched(state, frame, heardAt - state.received), received: heardAt };

@@ -4,19 +4,22 @@ import { find, pageData } from "../common/dom.js";
 import { createWitness } from "../fair/witness.js";
 import { createAnnouncer } from "./announcer.js";
 import { connect } from "./connection.js";
+import { lob } from "./motion.js";
 import { createOutbox } from "./outbox.js";
 import { createPacer } from "./pacer.js";
+import { sounds } from "./preferences.js";
 import * as requests from "./requests.js";
 import { createScene } from "./scene.js";
 import { inHand, playerAt } from "./seating.js";
 import { createSheets } from "./sheets/index.js";
 import { orient } from "./sideways.js";
-import { play } from "./sound.js";
+import { play, runningAudio } from "./sound.js";
 import { createStage } from "./stage.js";
 
 /** @typedef {import("./types.js").State} State */
 
 const SWEEP_MS = 300;
+const VOICES_AFTER_MS = 300;
 
 /** @param {import("./types.js").GameModule} game */
 export function start(game) {
@@ -69,9 +72,19 @@ export function start(game) {
     sheets.follow();
   }
 
+  /** @type {Promise<void> | undefined} */
+  let voicesLoaded;
+  async function loadVoices() {
+    const { createVoices } = await import("../voices/index.js");
+    table.voices = await createVoices(table, { audio: runningAudio, sounds, lob, narrate: announcer.narrate });
+    draw();
+  }
+  const withVoices = () => (voicesLoaded = voicesLoaded || loadVoices().catch(() => {})); // the game goes on without
+
   /** @param {State} state */
   function show(state) {
     const before = shown || null;
+    if (!before) setTimeout(withVoices, VOICES_AFTER_MS);
     const moved = !before || before.hand_id !== state.hand_id || before.step !== state.step;
     shown = state;
     outbox.confirm(state);
@@ -106,6 +119,7 @@ export function start(game) {
       pace(state);
     },
     onError: outbox.refuse,
+    onAside: (frame) => withVoices().then(() => table.voices && table.voices.hear(frame)),
     onDown() {
       connected = false;
       draw();

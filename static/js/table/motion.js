@@ -57,6 +57,12 @@ export const flyIn = (element, origin) => arrive(element, onto(boxOf(element), o
  */
 export const flyOut = (element, target) => depart(element, onto(boxOf(element), target), 0);
 
+/** Spinning. @type {(element: Element, from: Element, landed: () => void) => void} */
+export function lob(element, from, landed) {
+  const frames = [{ transform: `${onto(boxOf(element), boxOf(from))} rotate(-540deg) scale(0.6)` }, { transform: "none" }];
+  animate(element, frames, { duration: 600, easing: "ease-in-out" }, landed);
+}
+
 /**
  * Everything is measured before anything moves, so that the page is laid out once.
  * @param {HTMLElement} felt

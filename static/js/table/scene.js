@@ -86,6 +86,7 @@ export function createScene(table) {
     return [
       { label: "托管", pressed: on, disabled: !inHand(state), press: () => table.send(requests.auto(!on)) },
       { label: "聊天", press: () => table.open("chat") },
+      ...(table.voices && table.voices.button ? [table.voices.button] : []),
     ];
   }
 

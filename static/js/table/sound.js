@@ -30,6 +30,8 @@ function unlock() {
 }
 for (const gesture of ["touchend", "click", "keyup"]) document.addEventListener(gesture, unlock);
 
+export const runningAudio = () => (audio && audio.state === "running" ? audio : null);
+
 /** @param {keyof typeof TUNES} tune */
 export function play(tune) {
   if (!sounds.on || !audio || audio.state !== "running") return;
@@ -52,9 +54,12 @@ export function chineseVoice() {
   return voices.find(({ lang }) => /^(zh.(CN|Hans)|cmn|zh$)/i.test(lang));
 }
 
-/** @param {string} words */
-export function speak(words) {
-  const speaker = sounds.on && voice.on && chineseVoice();
+/**
+ * @param {string} words
+ * @param {(words: string) => boolean} [recorded] plays them if it has them
+ */
+export function speak(words, recorded) {
+  const speaker = sounds.on && voice.on && !(recorded && recorded(words)) && chineseVoice();
   if (!speaker) return;
   // Calls must not fall behind the play.
   if (speechSynthesis.pending) speechSynthesis.cancel();

@@ -109,7 +109,7 @@
  * @property {{ id: string, text: string }[]} phrases
  * @property {string[]} house_rules
  * @property {string} invitation_url
- * @property {{ by_invitation: boolean, sponsored: boolean }} format
+ * @property {{ by_invitation: boolean, sponsored: boolean, voice: boolean }} format
  * @property {string | null} venue the name of the club that it belongs to
  * @property {string | null} score_sheet
  * @property {number | null} owner
@@ -195,6 +195,7 @@
  * @property {() => void} draw
  * @property {(sheet: import("./sheets/index.js").SheetName, which?: number) => void} open
  * @property {(request: import("./outbox.js").Request) => Promise<import("./outbox.js").Refusal | null>} send
+ * @property {import("../voices/index.js").Voices} [voices] once they have loaded
  * @property {() => void} ready
  * @property {(phrase: string) => void} say
  */

@@ -25,7 +25,7 @@ export function openChat(table) {
       { class: look },
       table.data.phrases.filter(({ text }) => wanted(text)).map(({ id, text }) => el("button", { onclick: () => say(id) }, text)),
     );
-  const content = [group("emoji", isEmoji), group("phrases", (text) => !isEmoji(text)), toggle("显示别人的话", chatter)];
+  const content = [group("emoji", isEmoji), group("phrases", (text) => !isEmoji(text)), toggle("显示别人的话", chatter), ...(table.voices ? table.voices.switches() : [])];
   const sheet = openSheet({ title: "聊天", content });
   return sheet;
 }

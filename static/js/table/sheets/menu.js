@@ -54,9 +54,11 @@ export function openMenu(table) {
     table.data.venue && !inHand(state) && item("看看亲友圈", () => location.assign(table.data.home)),
     item("退出", () => table.open("leave"), "danger"),
   ];
+  const packs = table.voices && table.voices.packs;
+  const packPicker = packs && packs.picker();
   const switches = [
-    toggle("声音", sounds),
-    chineseVoice() && toggle("报牌", voice),
+    toggle("声音", sounds, packs && packs.load),
+    (chineseVoice() || packPicker) && toggle("报牌", voice),
     toggle("大字牌", largePrint, changeDeck),
     toggle("四色牌", fourColours, changeDeck),
     (sideways.on || window.innerHeight > window.innerWidth) && toggle("横屏", sideways, turn),
@@ -65,7 +67,7 @@ export function openMenu(table) {
   const stakes = state.room.stake > 0 && el("p", { class: "muted small" }, stakesOf(state.room));
   const sheet = openSheet({
     title: table.data.game.name,
-    content: [stakes, el("div", { class: "pairs" }, switches), el("div", { class: "pairs" }, items), el("p", { class: "keys muted small" }, KEYS)],
+    content: [stakes, el("div", { class: "pairs" }, switches), packPicker, el("div", { class: "pairs" }, items), el("p", { class: "keys muted small" }, KEYS)],
   });
   return sheet;
 }

@@ -41,6 +41,7 @@ export function openSeat(table, seat) {
     const another = !player.bot && player.id !== table.data.me;
     return [
       el("div", { class: "row" }, faceOf(player), facts, another && reportLink({ people: [player], room: state.room.code })),
+      ...(table.voices ? table.voices.about(seat, () => sheet.close()) : []),
       hosting && seat !== state.seat && order("请出房间", requests.remove(state, seat), "danger wide"),
     ];
   }

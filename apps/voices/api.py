@@ -1,0 +1,74 @@
+from collections.abc import Mapping
+from typing import IO, Any
+from uuid import UUID
+
+from django.http import HttpResponse
+from django.utils.cache import add_never_cache_headers
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.decorators import api_view, parser_classes
+from rest_framework.parsers import BaseParser
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from apps.accounts.access import player_of
+from apps.common.api import validated
+from apps.voices import samples as sound
+from apps.voices import talking
+from apps.voices.models import VoicePack
+
+LARGEST_CLIP = sound.TALK_SECONDS * sound.RATE
+_BYTES = "application/octet-stream"
+
+
+class SamplesParser(BaseParser):
+    media_type = _BYTES
+
+    def parse(
+        self, stream: IO[Any], media_type: str | None = None, parser_context: Mapping[str, Any] | None = None
+    ) -> dict[str, bytes]:
+        return {"samples": stream.read(LARGEST_CLIP + 1)}
+
+
+class ClipSerializer(serializers.Serializer[None]):
+    id = serializers.UUIDField()
+
+
+class TossSerializer(serializers.Serializer[None]):
+    thing = serializers.ChoiceField(talking.THINGS)
+    to = serializers.IntegerField(help_text="A seat.")
+
+
+class PackSerializer(serializers.ModelSerializer[VoicePack]):
+    class Meta:
+        model = VoicePack
+        fields = ["id", "name", "version"]
+
+
+@extend_schema(request={_BYTES: OpenApiTypes.BINARY}, responses=ClipSerializer)
+@api_view(["POST"])
+@parser_classes([SamplesParser])
+def speak(request: Request, code: str) -> Response:
+    return Response({"id": talking.speak(code, player_of(request).pk, request.data.get("samples", b""))})
+
+
+@extend_schema(responses={(200, _BYTES): OpenApiTypes.BINARY})
+@api_view(["GET"])
+def hear(request: Request, code: str, clip_id: UUID) -> HttpResponse:
+    response = HttpResponse(talking.hear(code, player_of(request).pk, clip_id), _BYTES)
+    add_never_cache_headers(response)
+    return response
+
+
+@extend_schema(request=TossSerializer, responses={204: None})
+@api_view(["POST"])
+def toss(request: Request, code: str) -> Response:
+    talking.toss(code, player_of(request).pk, **validated(TossSerializer, request))
+    return Response(status=204)
+
+
+@extend_schema(responses=PackSerializer(many=True))
+@api_view(["GET"])
+def packs(request: Request) -> Response:
+    return Response(PackSerializer(VoicePack.objects.filter(offered=True), many=True).data)

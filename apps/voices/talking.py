@@ -1,0 +1,72 @@
+"""Hold to talk, and tossing things: a frame beside the game tells the table, and nothing enters its log."""
+
+from datetime import timedelta
+from uuid import UUID
+
+from django.utils import timezone
+
+from apps.common.limits import Limit
+from apps.common.refusal import Refusal
+from apps.tables import asides, log
+from apps.tables.core.state import Table
+from apps.tables.models import Sitter
+from apps.voices import samples as sound
+from apps.voices.models import Clip
+
+THINGS = ("flower", "tea", "egg")
+LIFETIME = timedelta(minutes=2)
+
+_CLIPS = Limit("voice clips", 15, 60, "说得太快了")
+_HEARINGS = Limit("voice clips heard", 120, 60)
+_TOSSES = Limit("tosses", 10, 60, "扔得太快了")
+
+
+def speak(code: str, player_id: int, samples: bytes) -> UUID:
+    table, seat = _my_table(code, player_id)
+    if not table.format.allows_voice:
+        raise Refusal("no_voice", "这个房间不能发语音", 403)
+    sound.require_length(samples, sound.TALK_SECONDS)
+    _CLIPS.spend(player_id)
+    clip = Clip.objects.create(room_id=table.setup.room_id, samples=samples)
+    frame = {"type": "voice", "seat": seat, "id": str(clip.pk), "ms": len(samples) * 1000 // sound.RATE}
+    asides.send(clip.room_id, frame, to_watchers=False)
+    return clip.pk
+
+
+def hear(code: str, player_id: int, clip_id: UUID) -> bytes:
+    room_id = _my_room_id(code, player_id)
+    _HEARINGS.spend(player_id)
+    clip = Clip.objects.filter(pk=clip_id, room=room_id, said_at__gt=timezone.now() - LIFETIME).first()
+    if clip is None:
+        raise Refusal("clip_gone", "这段语音已经过期了", 410)
+    return bytes(clip.samples)
+
+
+def forget_old_clips() -> None:
+    Clip.objects.filter(said_at__lte=timezone.now() - LIFETIME).delete()
+
+
+def toss(code: str, player_id: int, thing: str, to: int) -> None:
+    table, seat = _my_table(code, player_id)
+    if to == seat or to not in table.occupied:
+        raise Refusal("nobody_there", "这个座位上没有别人")
+    _TOSSES.spend(player_id)
+    asides.send(table.setup.room_id, {"type": "toss", "seat": seat, "to": to, "thing": thing})
+
+
+def _my_room_id(code: str, player_id: int) -> int:
+    """The same refusal whether or not the room exists, so that codes cannot be guessed here."""
+    if (sitter := Sitter.objects.filter(pk=player_id, room__code=code).first()) is None:
+        raise _not_seated()
+    return sitter.room_id
+
+
+def _my_table(code: str, player_id: int) -> tuple[Table, int]:
+    table = log.load(_my_room_id(code, player_id))
+    if (seat := table.seat_of(player_id)) is None:
+        raise _not_seated()
+    return table, seat
+
+
+def _not_seated() -> Refusal:
+    return Refusal("not_seated", "你不在这个房间里", 403)
