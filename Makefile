@@ -11,7 +11,7 @@ DEV := .venv/dev
 PYTEST := $(DEV)/bin/pytest -q -n 4 --dist worksteal
 
 .PHONY: run operator test test-long chaos lint lint-js screenshots pins
-.PHONY: bench bench-history bench-bots bench-bots-time bench-page
+.PHONY: bench bench-history bench-console bench-bots bench-bots-time bench-page
 
 run: $(RUN)/installed
 	PAIZHUO_WECHAT_SIMULATOR=$(PAIZHUO_WECHAT_SIMULATOR) $(RUN)/bin/python manage.py serve --host $(HOST) --port $(PORT)
@@ -50,6 +50,9 @@ bench: $(DEV)/installed
 
 bench-history: $(RUN)/installed
 	$(RUN)/bin/python -m bench.history.run $(HISTORY)
+
+bench-console: $(RUN)/installed
+	$(RUN)/bin/python -m bench.console.run $(CONSOLE)
 
 bench-bots: bench-bots-time
 	$(RUN)/bin/python -m bench.bots.matches

@@ -37,7 +37,7 @@ class Player(AbstractBaseUser, PermissionsMixin):
     is_active = models.BooleanField("可以登录", default=True)
     is_staff = models.BooleanField("可以进入后台", default=False)
     left_staff_at = models.DateTimeField("停用后台的时间", null=True, blank=True)
-    created_at = models.DateTimeField("注册时间", auto_now_add=True)
+    created_at = models.DateTimeField("注册时间", auto_now_add=True, db_index=True)
     seen_at = models.DateTimeField("最近打开页面的时间", null=True, blank=True)
     banned_at = models.DateTimeField("封禁时间", null=True, blank=True)
     banned_until = models.DateTimeField("封禁到", null=True, blank=True)

@@ -15,6 +15,7 @@ from apps.common.refusal import Refusal
 from apps.history import replays, score_sheets
 from apps.history.qr_codes import qr_code
 from apps.lobby.pages import room_form
+from apps.lobby.signals import invitation_opened
 from apps.policy.current import policy
 from apps.tables import notices
 
@@ -52,6 +53,7 @@ def _door(request: HttpRequest, club: Club, link: str = "") -> HttpResponse:
     role = club.members.filter(player=request.user.pk or 0).values_list("role", flat=True).first()
     if role in ADMITTED:
         return redirect(club.path)
+    invitation_opened.send(Club, request=request)
     walks_in = bool(link and club.open_door)
     context = {
         "club": club,

@@ -13,6 +13,7 @@ class ConsoleConfig(AppConfig):
     verbose_name = "后台"
 
     def ready(self) -> None:
+        from apps.console.business import invitees  # noqa: F401 (its receivers)
         from apps.console.roles import offer_roles
 
         post_migrate.connect(offer_roles, sender=self)  # the last app, so every permission exists by then

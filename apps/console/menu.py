@@ -26,6 +26,7 @@ _GROUPS = {
         "payments": "fact_check",
         "console.compensation": "redeem",
         "wallet.entry": "receipt_long",
+        "console.business": "monitoring",
         "console.export": "download",
     },
     "玩法与设置": {

@@ -66,6 +66,31 @@ class Day(models.Model):
         return str(self.date)
 
 
+class Business(Day):
+    """Gives the reports of `business/` their page. Who may open which is theirs to say."""
+
+    class Meta:
+        proxy = True
+        verbose_name = verbose_name_plural = "经营分析"
+        default_permissions = []
+
+
+class Invitee(models.Model):
+    """A newcomer who opened an invitation, and how far they have come."""
+
+    opened_at = models.DateTimeField(auto_now_add=True, db_index=True)
+    browser = models.CharField(max_length=32, unique=True, null=True, blank=True)  # until they sign in
+    player = models.OneToOneField(Player, models.CASCADE, null=True, related_name="+")
+    seated = models.BooleanField(default=False)
+    finished = models.BooleanField(default=False)
+
+    class Meta:
+        default_permissions = []
+
+    def __str__(self) -> str:
+        return f"invitee {self.pk}"
+
+
 class Pair(models.Model):
     """Two players whom `pairs.py` found suspicious, and what a person made of it."""
 
@@ -102,8 +127,17 @@ class Export(models.Model):
         ENTRIES = "entries", "流水"
         PLAYERS = "players", "玩家"
         DAYS = "days", "每日数据"
+        # The reports of `business/`, by their names.
+        RETENTION = "retention", "留存"
+        FUNNEL = "funnel", "邀请转化"
+        PAYERS = "payers", "付费"
+        CARDS = "cards", "房卡"
+        CLUBS = "clubs", "活跃的亲友圈"
+        QUIET_CLUBS = "quiet_clubs", "沉寂的亲友圈"
+        BUYERS = "buyers", "活跃的买家"
+        QUIET_BUYERS = "quiet_buyers", "沉寂的买家"
 
-    subject = models.CharField("内容", max_length=10, choices=Subject)
+    subject = models.CharField("内容", max_length=16, choices=Subject)
     since = models.DateTimeField("从")
     until = models.DateTimeField("到")
     rows = models.IntegerField("行数")

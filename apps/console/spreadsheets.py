@@ -1,7 +1,7 @@
 """Exports, as xlsx: its cells have types, so no nickname is a formula and no long number is rounded."""
 
 from collections.abc import Iterable, Sequence
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 from decimal import Decimal
 from io import BytesIO
 from typing import Any, NamedTuple
@@ -13,11 +13,14 @@ from django.utils import timezone
 from apps.accounts.models import Player
 from apps.common.refusal import Refusal
 from apps.console import days
+from apps.console.business.catalog import REPORTS, reports_for
+from apps.console.business.report import Period
 from apps.console.models import Day, Export
 from apps.payments.models import Method, Order, Status
 from apps.wallet.models import Account, Entry, Kind, Unit
 
 MOST_ROWS = 50_000
+MOST_REPORTED_DAYS = 366
 
 
 class Sheet(NamedTuple):
@@ -33,12 +36,15 @@ def subjects_for(operator: Player) -> list[Export.Subject]:
         Export.Subject.PLAYERS: operator.has_perm("accounts.view_player"),
         Export.Subject.DAYS: bool(days.figures_for(operator)),
     }
-    return [subject for subject, may in allowed.items() if may]
+    reports = map(Export.Subject, reports_for(operator))
+    return [*(subject for subject, may in allowed.items() if may), *reports]
 
 
 def sheet_for(export: Export) -> Sheet:
     if export.subject == Export.Subject.DAYS:
         return _days(export)
+    if export.subject in REPORTS:
+        return _report(export)
     model, columns = _TABLES[export.subject]
     rows = model.objects.filter(created_at__gte=export.since, created_at__lt=export.until).order_by("pk")
     return Sheet(list(columns), _read(rows, columns.values()))
@@ -136,7 +142,7 @@ _TABLES: dict[str, tuple[Any, dict[str, tuple[str, Any]]]] = {
 
 def _read(rows: QuerySet[Any], columns: Iterable[tuple[str, Any]]) -> list[list[Any]]:
     if rows[MOST_ROWS:].exists():
-        raise Refusal("too_many_rows", f"一次最多导出 {MOST_ROWS} 行，请把时间段缩短一些。")
+        raise _too_many_rows()
     fields, wordings = zip(*columns, strict=True)
     return [
         [word(value) if word else value for word, value in zip(wordings, row, strict=True)]
@@ -154,3 +160,20 @@ def _days(export: Export) -> Sheet:
         if export.since < days.span_of(day.date)[1] and days.span_of(day.date)[0] < export.until
     ]
     return Sheet(["日期", *map(days.label_of, names)], rows)
+
+
+def _report(export: Export) -> Sheet:
+    """Of each day that the span touches, up to today."""
+    report, last_moment = REPORTS[export.subject], min(export.until - timedelta.resolution, timezone.now())
+    period = Period(timezone.localdate(export.since), timezone.localdate(last_moment))
+    if report.usual_days and (period.last - period.first).days >= MOST_REPORTED_DAYS:
+        raise Refusal("too_long", f"这份表一次最多导出 {MOST_REPORTED_DAYS} 天，请把时间段缩短一些。")
+    findings, columns = report.find(period), report.columns_for(export.operator)
+    if len(findings.rows) > MOST_ROWS:
+        raise _too_many_rows()
+    rows = [*findings.rows, *([findings.totals | {"date": "合计"}] if findings.totals else [])]
+    return Sheet([column.title for column in columns], [[row.get(c.name) for c in columns] for row in rows])
+
+
+def _too_many_rows() -> Refusal:
+    return Refusal("too_many_rows", f"一次最多导出 {MOST_ROWS} 行，请把时间段缩短一些。")

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from apps.common.addresses import client_address
 from apps.history.score_sheets import venue_of
 from apps.lobby.finding import find_room
+from apps.lobby.signals import invitation_opened
 from apps.lobby.table_page import table_page
 from apps.tables import log, notices
 from apps.tables.core import funding, seating
@@ -25,6 +26,8 @@ def room_page(request: HttpRequest, code: str) -> HttpResponse:
     if table and player_id and table.seat_of(player_id) is not None:
         return table_page(request, table)
     invitation = _invitation(table, player_id) if table and table.format.by_invitation else None
+    if invitation and not invitation["closed"]:
+        invitation_opened.send(Table, request=request)
     notice = notices.take(player_id, room.pk) if room and player_id else None
     context = {"code": code, "room": invitation, "notice": notice}
     return render(request, "lobby/invitation.html", context, status=200 if invitation or notice else 404)

@@ -16,7 +16,7 @@ ROUNDS = 7
 ALLOWED_RATIO = 2.0
 
 
-def _open_database(hands: int, folder: Path, postgres: str | None) -> None:
+def open_database(hands: int, folder: Path, postgres: str | None) -> None:
     name = f"history_{hands}"
     os.environ.pop("REDIS_URL", None)
     os.environ.pop("PAIZHUO_PUBLIC_URL", None)
@@ -57,7 +57,7 @@ def main() -> int:
 
     def process(hands: int) -> ProcessPoolExecutor:
         spawn = multiprocessing.get_context("spawn")
-        return ProcessPoolExecutor(1, spawn, _open_database, (hands, asked.folder, asked.postgres))
+        return ProcessPoolExecutor(1, spawn, open_database, (hands, asked.folder, asked.postgres))
 
     for hands in SIZES:
         print(f"Preparing {hands:,} hands", file=sys.stderr)

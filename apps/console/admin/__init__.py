@@ -1,6 +1,7 @@
 from django.contrib import admin
 
 from apps.console.admin import (  # noqa: F401 (each registers its pages)
+    business,
     checklist,
     clubs,
     complaints,

@@ -61,7 +61,10 @@ class ExportAdmin(ReadOnlyAdmin):
                 return _download(Export(operator=player_of(request), **form.cleaned_data))
             except Refusal as refusal:
                 form.add_error("until", refusal.message)
-        hint = f"按北京时间；订单按下单时间，玩家按注册时间。一次最多 {spreadsheets.MOST_ROWS} 行。"
+        hint = (
+            "按北京时间；订单按下单时间，玩家按注册时间，经营分析的表按整天。"
+            f"一次最多 {spreadsheets.MOST_ROWS} 行。"
+        )
         return self.ask(request, None, "导出表格", hint, form)
 
 

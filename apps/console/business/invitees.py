@@ -1,0 +1,98 @@
+"""Following a newcomer from their first invitation. Nothing else stores that they opened one, or sat down."""
+
+import hashlib
+from contextlib import suppress
+
+from django.conf import settings
+from django.contrib.auth.signals import user_logged_in
+from django.db import IntegrityError, transaction
+from django.dispatch import receiver
+from django.http import HttpRequest
+from django.middleware.csrf import get_token
+
+from apps.accounts.exporting import Files
+from apps.accounts.models import Player
+from apps.accounts.signals import player_exporting, players_merging
+from apps.common import sql
+from apps.common.addresses import client_address
+from apps.common.limits import Limit, TooMany
+from apps.console.business import sales
+from apps.console.models import Invitee
+from apps.history.models import MatchTotal, RoomKind
+from apps.lobby.signals import invitation_opened
+from apps.tables.core.state import Table
+from apps.tables.signals import company_changed
+
+STRANGERS = Limit("invited strangers", 60, 3600)  # past it they see the invitation, and are not counted
+_BY_INVITATION = [RoomKind.FRIENDS, RoomKind.SPONSORED, RoomKind.CLUB]
+
+
+@receiver(invitation_opened)
+def note_opening(request: HttpRequest, **_: object) -> None:
+    if request.method != "GET":
+        return
+    if isinstance(player := request.user, Player):
+        if _is_newcomer(player):
+            Invitee.objects.get_or_create(player=player)
+        return
+    get_token(request)  # the cookie that signing in will need anyway tells one browser from another
+    browser = _digest(request.META["CSRF_COOKIE"])
+    if not Invitee.objects.filter(browser=browser).exists():
+        with suppress(TooMany):
+            STRANGERS.spend(client_address(request))
+            Invitee.objects.get_or_create(browser=browser)
+
+
+@receiver(user_logged_in)
+def recognise(request: HttpRequest | None, user: Player, **_: object) -> None:
+    """The stranger at this browser turns out to be a newcomer, or somebody whom we knew."""
+    cookie = request.COOKIES.get(settings.CSRF_COOKIE_NAME) if request else None
+    stranger = Invitee.objects.filter(browser=_digest(cookie or ""))
+    if not (cookie and stranger.exists()):
+        return
+    if _is_newcomer(user):
+        with suppress(IntegrityError), transaction.atomic():  # they have been counted already
+            stranger.update(player=user, browser=None)
+    stranger.delete()
+
+
+@receiver(company_changed)
+def note_progress(table: Table, **_: object) -> None:
+    """The end of a hand in mid-match brings no news, and costs no statement."""
+    of_everybody, finished = not table.started or table.closed, table.closed == "finished"
+    players = [seat.person.id for seat in table.humans.values() if of_everybody or seat.newcomer]
+    if not (table.format.by_invitation and players):
+        return
+    sql.rows(
+        f"UPDATE console_invitee SET seated = TRUE, finished = %s"
+        f" WHERE player_id IN ({', '.join(['%s'] * len(players))}) AND NOT finished AND (%s OR NOT seated)"
+        " RETURNING id",
+        finished,
+        *players,
+        finished,
+    )
+
+
+@receiver(players_merging)
+def forget_guest(source: Player, **_: object) -> None:
+    """They had an account all along."""
+    Invitee.objects.filter(player=source).delete()
+
+
+@receiver(player_exporting)
+def export_own(player: Player, **_: object) -> Files:
+    return {
+        "first-invitation": Invitee.objects.filter(player=player).values("opened_at", "seated", "finished")
+    }
+
+
+def _is_newcomer(player: Player) -> bool:
+    return not (
+        player.is_staff
+        or MatchTotal.objects.filter(key=player.pk, room_kind__in=_BY_INVITATION).exists()
+        or sales.paid_orders().filter(player=player).exists()
+    )
+
+
+def _digest(cookie: str) -> str:
+    return hashlib.sha256(cookie.encode(errors="replace")).hexdigest()[:32]

@@ -1,0 +1,34 @@
+"""Times the admin's figures on the database that the environment names, through all of Django."""
+
+import statistics
+import time
+from unittest.mock import patch
+
+from django.test import Client
+
+from apps.accounts.models import Player
+from apps.console import days
+from apps.console.business.catalog import REPORTS
+
+HOME = "The home page"
+_REQUESTS = 5
+
+
+def median_times() -> dict[str, float]:
+    """In milliseconds, for each page, as a superuser, over 90 days."""
+    client = Client()
+    client.force_login(
+        Player.objects.filter(username="bench").first() or Player.objects.create_superuser("bench")
+    )
+
+    def once(address: str) -> float:
+        start = time.perf_counter()
+        assert client.get(address).status_code == 200, address
+        return 1000 * (time.perf_counter() - start)
+
+    def timed(address: str) -> float:
+        return statistics.median(once(address) for _ in range(_REQUESTS))
+
+    with patch.object(days, "_QUICK_HANDS", 10**9):  # its slower way, whatever the time of day
+        home = {HOME: timed("/admin/?days=90")}
+    return home | {name: timed(f"/admin/console/business/?report={name}&days=90") for name in REPORTS}
