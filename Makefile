@@ -11,7 +11,7 @@ DEV := .venv/dev
 PYTEST := $(DEV)/bin/pytest -q -n 4 --dist worksteal
 
 .PHONY: run operator test test-long chaos lint lint-js screenshots pins
-.PHONY: bench bench-history bench-console bench-bots bench-bots-time bench-page
+.PHONY: bench bench-history bench-console bench-bots bench-bots-time bench-clubs bench-page
 
 run: $(RUN)/installed
 	PAIZHUO_WECHAT_SIMULATOR=$(PAIZHUO_WECHAT_SIMULATOR) $(RUN)/bin/python manage.py serve --host $(HOST) --port $(PORT)
@@ -59,6 +59,9 @@ bench-bots: bench-bots-time
 
 bench-bots-time: $(RUN)/installed
 	$(RUN)/bin/python -m bench.bots.timing
+
+bench-clubs: $(DEV)/installed
+	$(DEV)/bin/python -m bench.clubs $(CLUBS)
 
 bench-page: $(DEV)/installed
 	$(DEV)/bin/python -m bench.page_weight

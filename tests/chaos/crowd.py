@@ -8,13 +8,13 @@ from contextlib import suppress
 
 import httpx
 
-from tests.chaos.player import Player
+from tests.chaos.player import Owner, Player
 from tests.chaos.witness import Witness
 from tests.support.guests import PLAIN_HTTP
 from tests.support.playing import SEATS
 
-# Of every five tables. With three games, fifteen tables have each pairing.
-KINDS = ("friends", "coins", "friends and a bot", "split", "coins")
+# Of every seven tables. With three games, 21 tables have each pairing.
+KINDS = ("friends", "coins", "club", "friends and a bot", "split", "coins", "club, split")
 
 
 class Crowd:
@@ -55,17 +55,27 @@ class Crowd:
     async def _play(self):
         tables = itertools.islice(zip(itertools.cycle(SEATS), itertools.cycle(KINDS)), self._tables)
         async with httpx.AsyncClient(**PLAIN_HTTP) as self.http, asyncio.TaskGroup() as group:
+            owner = Owner(self, next(self._numbers))
+            await owner.sign_up()
             for game, kind in tables:
                 party = [Player(self, next(self._numbers)) for _ in range(SEATS[game] - ("bot" in kind))]
                 await asyncio.gather(*(player.sign_up() for player in party))
+                room = {"game": game, "hands": 4, "payer": "split" if "split" in kind else "owner"}
                 if kind == "coins":
                     for player in party:
                         group.create_task(self._play_for_coins(player, game))
+                elif "club" in kind:
+                    group.create_task(self._play_in_a_club(party, await owner.welcome(party, room)))
                 else:
-                    payer = "split" if kind == "split" else "owner"
-                    group.create_task(
-                        self._play_with_friends(party, {"game": game, "hands": 4, "payer": payer})
-                    )
+                    group.create_task(self._play_with_friends(party, room))
+
+    async def _play_in_a_club(self, party, preset):
+        """All tap at once: the club's empty table and 再来一场 by turns."""
+        route = preset
+        while not self.going_home:
+            (code,) = set(await asyncio.gather(*(player.enter(route, {}) for player in party)))
+            await asyncio.gather(*(player.play(code) for player in party))
+            route = f"rooms/{code}/again" if route == preset else preset
 
     async def _play_with_friends(self, party, room):
         while not self.going_home:

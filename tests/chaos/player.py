@@ -20,6 +20,7 @@ from tests.support.seats import PING_SECONDS, socket_url
 RETRY_SECONDS = 1.0
 SILENT_SECONDS = 10
 DOUBLE_TAPS = 0.03
+PARTIES_A_CLUB = 10
 
 
 class Player:
@@ -32,9 +33,13 @@ class Player:
         self._last_act = None
 
     async def sign_up(self):
-        while not (reply := await self._call("auth/guest", {"nickname": f"牌友{self.number}"})):
-            pass
+        reply = await self.insist("auth/guest", {"nickname": f"牌友{self.number}"})
         self._headers = {"Authorization": f"Bearer {reply['token']}"}
+
+    async def insist(self, route, body=None):
+        while not (reply := await self._call(route, body)):
+            pass
+        return reply
 
     async def enter(self, route, body):
         """Open or join a room, and give its code. A call whose reply was lost may have worked, so ask."""
@@ -110,9 +115,7 @@ class Player:
                 await socket.send(json.dumps(frame))
 
     async def _my_room(self):
-        while not (me := await self._call("me")):
-            pass
-        return me["room"]
+        return (await self.insist("me"))["room"]
 
     async def _call(self, route, body=None):
         """The reply, or None after a pause if there was none or it was a refusal."""
@@ -129,3 +132,19 @@ class Player:
 
     async def _back_off(self):
         await asyncio.sleep(RETRY_SECONDS * self._chance.uniform(0.5, 1.5))
+
+
+class Owner(Player):
+    """He never sits. His cards pay for the tables of all his clubs."""
+
+    _club, _parties = None, 0
+
+    async def welcome(self, party, rules):
+        """Admit a party, with a preset of its own. Gives the route that seats them."""
+        if self._parties % PARTIES_A_CLUB == 0:
+            self._club = f"clubs/{(await self.insist('clubs', {'name': '二中老同学'}))['code']}"
+        self._parties += 1
+        for player in party:
+            await player.insist(f"{self._club}/apply", {})
+        await self.insist(f"{self._club}/admit", {})
+        return f"{self._club}/presets/{(await self.insist(f'{self._club}/presets', rules))['id']}/join"

@@ -14,6 +14,7 @@ from tests.support.waiting import wait_until
 # The clocks are the product's own.
 POLICY = {
     "welcome_coins": checks.WELCOME_COINS,
+    "welcome_cards": 100_000,
     "bot_daily_loss": 1_000_000_000,
     "bot_fill_seconds": 3,
     "flee_bar_seconds": 0,

@@ -7,7 +7,7 @@ import { find } from "../common/dom.js";
 import { recall, remember } from "../common/storage.js";
 import { reloadOnReturn } from "../lobby/seating.js";
 
-const ASK_EVERY_MS = 4000;
+const [FIRST_WAIT_MS, LONGEST_WAIT_MS] = [2000, 15000];
 const SIGN_IN_MS = 10 * 60 * 1000;
 
 const { code, link } = find("#door").dataset;
@@ -18,19 +18,24 @@ async function apply() {
   return leaveFor(location.pathname);
 }
 
-async function awaitAnswer() {
+/** Less and less often: a whole group may be waiting. @param {number} waited */
+async function awaitAnswer(waited) {
   /** @type {{ code: string, role: string }[] | null} */
   const mine = document.hidden ? null : await get("clubs").catch(() => null);
   if (mine && !mine.some((club) => club.code === code && club.role === "applicant")) location.reload();
-  else setTimeout(awaitAnswer, ASK_EVERY_MS);
+  else askAfter(Math.min(1.25 * waited, LONGEST_WAIT_MS));
 }
+
+/** @type {(ms: number) => void} */
+const askAfter = (ms) => setTimeout(() => awaitAnswer(ms), ms);
 
 reloadOnReturn();
 if (document.getElementById("sign-in")) offerSignIn(apply);
 if (form) onSubmit(form, apply);
 if (withdraw) {
   withdraw.addEventListener("click", () => act(withdraw, () => post(`clubs/${code}/leave`).then(() => leaveFor("/"))));
-  setTimeout(awaitAnswer, ASK_EVERY_MS);
+  askAfter(FIRST_WAIT_MS);
+  document.addEventListener("visibilitychange", () => document.hidden || location.reload());
 }
 
 // The tap on WeChat's button was also the tap that applies, once the player is back from signing in.
