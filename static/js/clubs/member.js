@@ -5,6 +5,7 @@ import { avatar } from "../common/avatar.js";
 import { el, fill } from "../common/dom.js";
 import { ask, openSheet } from "../common/sheet.js";
 import { toast } from "../common/toast.js";
+import { openReport } from "../reports/report.js";
 import { askForText, manages, workButton } from "./parts.js";
 
 /** @typedef {import("./types.js").Member} Member */
@@ -68,6 +69,7 @@ export function openMember(roll, member) {
     outranked && admitted && grave("移出", "如果正在打，会打完这一局再离桌。以后还可以再申请。", () => setRole(roll, member, null)),
     outranked && role !== "blocked" && grave("拉黑", "移出亲友圈，而且不能再申请。", () => setRole(roll, member, "blocked")),
     role === "blocked" && choice("解除拉黑", () => setRole(roll, member, null)),
+    id !== me && workButton("举报", "", () => openReport({ people: [{ id, nickname }], club: club.code })),
   ];
   const sheet = openSheet({ title: "成员", content: [el("div", { class: "row member" }, memberLine(member)), el("div", { class: "member-acts" }, choices)] });
 }
