@@ -46,12 +46,13 @@ class Party(Paper):
         self.act(action.to_json())
 
 
-def party_where(wanted, game="sandayi", *, within=400, **details):
-    """A table played on, for at most `within` moves under each seed, until `wanted` holds for my state."""
+def party_where(wanted, game="sandayi", *, within=400, also=bool, **details):
+    """A table played on, for at most `within` moves under each seed, until `wanted` holds for my state
+    and `also` for the table."""
     for seed in range(2000):
         party = Party(game, seed=seed, **details).start()
         for _ in range(within):
-            if wanted(party.state(ME)):
+            if also(party) and wanted(party.state(ME)):
                 return party
             if not party.table.play:
                 break

@@ -2,6 +2,7 @@
 
 # The corner with the index is the part of a card that its neighbours leave free.
 CORNER = {"x": 10, "y": 20}
+BY_HAND = "localStorage.setItem('paizhuo.forced-moves', 'false')"
 
 
 def button(page, name):
@@ -44,6 +45,11 @@ def slide(page, *points):
         kind = "touchMove" if place else "touchStart"
         touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x, "y": y}]})
     touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+
+
+def push_up(page, code):
+    x, y = corner_of(page, code)
+    slide(page, (x, y), (x, y - 30), (x, y - 110))
 
 
 def double_tap(page, code):

@@ -22,6 +22,7 @@ def main():
     from tests.support.site import ROOT, Site
     from tests.table_page.puppet import AWKWARD_NAMES, Party, Puppet
     from tests.table_page.scenes import SIZES, resize, scenes, sheets
+    from tests.table_page.screen import BY_HAND
 
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
@@ -37,6 +38,7 @@ def main():
         for tour in arguments.only:
             guest = site.guest()
             page = phones(guest, reduced_motion="reduce")
+            page.add_init_script(BY_HAND)
             if arguments.awkward:
                 page.add_init_script("localStorage.setItem('paizhuo.large-print', 'true')")
             game = tour if tour in GAMES else "hongsan6"
@@ -44,7 +46,7 @@ def main():
             for scene in (scenes if tour in GAMES else sheets)(Puppet(page, guest, party)):
                 if arguments.scenes and scene not in arguments.scenes:
                     continue
-                page.evaluate("document.activeElement.blur()")
+                page.evaluate("document.activeElement.closest('.sheet') || document.activeElement.blur()")
                 for width, height in sizes:
                     resize(page, width, height)
                     name = f"{tour}-{scene}-{width}x{height}"

@@ -24,6 +24,7 @@ SUITS = {"S": "黑桃", "H": "红桃", "C": "梅花", "D": "方块"}
 def open_table(phone, guest, code, **options):
     page = phone(guest, **{"reduced_motion": "reduce"} | options)
     page.add_init_script("localStorage.setItem('paizhuo.sounds', 'false')")  # six of them are costly
+    page.add_init_script(screen.BY_HAND)
     page.goto(f"/r/{code}")
     expect(page.locator("[data-place=me]")).to_be_visible()
     return page
@@ -48,10 +49,8 @@ def tap_out(page, state):
     match action["type"], state["phase"]:
         case "bid", _:
             tap_key(page, str(action["value"]))
-        case "pass", "play":
-            page.locator("#controls .key").first.tap()
-        case "pass", _:
-            tap_key(page, "不叫")
+        case "pass", phase:
+            page.locator(f"#controls[data-layout={phase}] .key").first.tap()
         case "trump", _:
             tap_key(page, SUITS[action["suit"]])
         case "show", _:
@@ -61,7 +60,8 @@ def tap_out(page, state):
         case _:
             expect(page.locator("#controls .clock")).to_be_visible()
             for code in action["cards"]:
-                screen.tap_card(page, code)
+                if code not in screen.selected(page):
+                    screen.tap_card(page, code)
             page.locator("#controls .key").last.tap()
 
 

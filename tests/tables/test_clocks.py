@@ -2,7 +2,7 @@ import pytest
 
 from apps.tables.core import commands as c
 from apps.tables.core.events import Dealt
-from tests.tables.paper import Paper
+from tests.tables.paper import Paper, forward_action
 from tests.tables.refusals import refused
 
 
@@ -56,6 +56,11 @@ def test_reconnecting_does_not_reset_a_clock():
     assert paper.state(2)["remaining_ms"] == 5_000
 
 
+def move_automatically(paper):
+    action, step = forward_action(paper.hand).to_json(), len(paper.hand.moves)
+    paper.do(c.Act(paper.table.play.id, step, action, automatic=True, player=paper.on_turn))
+
+
 def miss_a_turn(paper, player):
     while paper.on_turn != player:
         paper.act()
@@ -81,6 +86,26 @@ def test_a_move_between_two_time_outs_keeps_auto_off():
     paper.act()
     miss_a_turn(paper, 2)
     assert not paper.table.at(1).auto
+
+
+def test_a_move_that_the_page_made_by_itself_is_no_sign_of_its_player():
+    paper = Paper().start().play_to("play")
+    miss_a_turn(paper, 2)
+    while paper.on_turn != 2:
+        paper.act()
+    move_automatically(paper)
+    miss_a_turn(paper, 2)
+    assert paper.table.at(1).auto
+
+
+def test_pages_that_play_by_themselves_do_not_keep_a_table_dealing():
+    paper = Paper("hongsan5", hands=16)
+    while paper.table.closed is None:
+        if paper.table.play:
+            move_automatically(paper)
+        else:
+            paper.wait(30)
+    assert (paper.table.closed, paper.table.played) == ("idle", 2)
 
 
 def test_an_offline_seat_runs_its_full_clock_and_never_goes_into_auto():

@@ -32,6 +32,7 @@ class Act(Request, frozen=True, tag="act"):
     hand_id: str
     step: int
     action: dict[str, Any]
+    automatic: bool = False  # sent by the page with nobody's touch, so no sign that its player is there
 
 
 class SetAuto(Request, frozen=True, tag="auto"):

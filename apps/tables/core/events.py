@@ -22,7 +22,7 @@ from apps.tables.core.state import (
     Vote,
 )
 
-Mover: TypeAlias = Literal["player", "machine", "clock"]
+Mover: TypeAlias = Literal["player", "page", "machine", "clock"]
 
 
 class Tagged(Stored, frozen=True, tag=True):

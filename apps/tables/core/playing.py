@@ -53,7 +53,7 @@ def act(change: Change, command: Act) -> None:
     seat = change.seat_of(command.player)
     _current(change, command.hand_id, command.step)
     try:
-        move(change, seat, parse_action(command.action), "player")
+        move(change, seat, parse_action(command.action), "page" if command.automatic else "player")
     except IllegalAction as error:
         raise Refusal(error.code, error.message) from None
 

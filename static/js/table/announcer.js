@@ -2,6 +2,7 @@
 
 import { el, find } from "../common/dom.js";
 import { toast } from "../common/toast.js";
+import { playsItself } from "./automatic.js";
 import { shake } from "./motion.js";
 import { chatter } from "./preferences.js";
 import { inHand, nameAt } from "./seating.js";
@@ -75,7 +76,11 @@ export function createAnnouncer(table) {
 
   /** @param {State} state */
   function myTurn(state) {
-    narrate(game.choice(state, []).prompt.map((part) => (part instanceof Node ? part.textContent : part)).join(""));
+    const choice = game.choice(state, []);
+    const unaided = playsItself(state, choice);
+    const prompt = (unaided && choice.unaided) || choice.prompt;
+    narrate(prompt.map((part) => (part instanceof Node ? part.textContent : part)).join(""));
+    if (unaided) return;
     play("turn");
     say("该你了");
     if (document.body.classList.contains("has-sheet")) toast("该你了");

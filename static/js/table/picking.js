@@ -1,4 +1,4 @@
-/** Choosing cards from my hand: tap, swipe across, double-tap, drag up, or the keyboard. */
+/** Choosing cards from my hand: tap, swipe across, double-tap, drag up, swipe and then up, or the keyboard. */
 
 import { shake } from "./motion.js";
 import { onPage } from "./sideways.js";
@@ -9,10 +9,14 @@ const DRAG_UP_CARD_WIDTHS = 0.8;
 /**
  * @typedef {object} Picker
  * @property {() => boolean} picksOne
+ * @property {() => string[][] | null} answers the plays that a tap picks whole, the most modest first
  * @property {() => void} changed
  * @property {() => boolean} play plays what is selected, if this is a moment for that
  * @property {(card: string) => void} explain says why a dimmed card cannot be played
  */
+
+/** @type {(plays: string[][], cards: string[]) => string[] | undefined} */
+const firstHolding = (plays, cards) => plays.find((play) => cards.every((card) => play.includes(card)));
 
 /**
  * @param {import("./fan.js").Fan} fan
@@ -41,6 +45,12 @@ export function createPicking(fan, picker) {
     return (slot && slot.getAttribute("data-card")) || "";
   }
 
+  /** A swipe may climb to the upper row, so it plays only what it takes clear of the hand. @param {PointerEvent} event */
+  function leavesWithSwiped(event) {
+    const { top, right } = fan.element.getBoundingClientRect();
+    return selected.length > 1 && isDrag(event) && onPage(event.clientX - right, event.clientY - top).y < 0;
+  }
+
   /** @param {string[]} next */
   function select(next) {
     selected = next;
@@ -48,11 +58,24 @@ export function createPicking(fan, picker) {
   }
 
   /** @type {(some: string[], card: string) => string[]} */
-  const adding = (some, card) => (picker.picksOne() ? [card] : some.includes(card) ? some : [...some, card]);
+  function adding(some, card) {
+    if (picker.picksOne()) return [card];
+    const all = some.includes(card) ? some : [...some, card];
+    const answers = picker.answers();
+    return (answers && (firstHolding(answers, all) || firstHolding(answers, [card]))) || all;
+  }
+
+  /** What one tap picked, one tap puts back. @type {(some: string[], card: string) => string[]} */
+  function dropping(some, card) {
+    const rest = some.filter((other) => other !== card);
+    const answers = picker.answers();
+    const whole = answers && firstHolding(answers, rest);
+    return whole && whole.length > rest.length ? [] : rest;
+  }
 
   /** @param {string} card */
   function toggle(card) {
-    if (selected.includes(card)) return select(selected.filter((other) => other !== card));
+    if (selected.includes(card)) return select(dropping(selected, card));
     if (!isDimmed(card)) return select(adding(selected, card));
     shake(/** @type {HTMLElement} */ (fan.slots().get(card)).children[0]);
     picker.explain(card);
@@ -81,7 +104,7 @@ export function createPicking(fan, picker) {
 
   /** @param {number} lift how far the finger has carried the cards up */
   function carry(lift) {
-    const carried = touch && lift ? adding(touch.before, touch.card) : [];
+    const carried = !touch || !lift ? [] : touch.swiped ? selected : adding(touch.before, touch.card);
     for (const [card, slot] of fan.slots()) {
       /** @type {HTMLElement} */ (slot.children[0]).style.transform = carried.includes(card) ? `translateY(${-lift}px)` : "";
     }
@@ -94,8 +117,8 @@ export function createPicking(fan, picker) {
 
   document.addEventListener("pointermove", (event) => {
     if (!touch || !event.isPrimary || !cards().includes(touch.card)) return;
-    const rising = !touch.swiped && liftOf(event) > 12;
     const over = cardAt(document.elementFromPoint(event.clientX, event.clientY));
+    const rising = touch.swiped ? leavesWithSwiped(event) : liftOf(event) > 12;
     carry(rising ? liftOf(event) : 0);
     if (rising || !over || (over === touch.card && !touch.swiped)) return;
     touch.swiped = true;
@@ -113,6 +136,7 @@ export function createPicking(fan, picker) {
     const dragged = held && isDrag(event);
     carry(0);
     if (held && !swiped) (twice || dragged ? playWith : toggle)(card);
+    else if (held && leavesWithSwiped(event)) picker.play();
     lastTap = { card: swiped || twice ? "" : card, at: event.timeStamp };
     releasedAt = event.timeStamp;
     touch = null;
@@ -150,6 +174,17 @@ export function createPicking(fan, picker) {
      */
     keep(held) {
       selected = selected.filter((card) => held.includes(card));
+    },
+
+    /**
+     * As my turn comes, what I picked before it grows to a whole answer, or goes back if it cannot be played.
+     * Through a turn with nothing to play, it waits.
+     * @param {import("./types.js").Choice} choice
+     */
+    adapt({ playable: sets = [], answers }) {
+      if (!selected.length || !sets.length) return;
+      const whole = firstHolding(sets, selected);
+      selected = !whole ? [] : answers ? whole : selected;
     },
 
     /** @param {string[][] | undefined} sets the cards that can be played together */

@@ -4,3 +4,4 @@ export const sounds = preference("sounds", true);
 export const voice = preference("voice", true);
 export const chatter = preference("chatter", true);
 export const tips = preference("tips", true);
+export const forcedMoves = preference("forced-moves", true);

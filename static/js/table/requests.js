@@ -16,17 +16,17 @@ const withMe = (state, changes) => ({
 const spelling = ({ type, value, suit, cards = [] }) => [type, value, suit, ...[...cards].sort()].join();
 
 /** @type {(state: State, action: Action) => boolean} */
-const isLegal = (state, action) =>
+export const isLegal = (state, action) =>
   state.legal.some((legal) =>
     legal.count ? legal.type === action.type && legal.count === (action.cards || []).length : spelling(legal) === spelling(action),
   );
 
 /**
  * An action that is not among the legal ones is sent too, since the server's refusal says why.
- * @type {(state: State, action: Action) => Request}
+ * @type {(state: State, action: Action, automatic?: boolean) => Request}
  */
-export const act = (state, action) => ({
-  frame: { type: "act", hand_id: state.hand_id, step: state.step, action },
+export const act = (state, action, automatic = false) => ({
+  frame: { type: "act", hand_id: state.hand_id, step: state.step, action, ...(automatic && { automatic }) },
   done: (later) => later.hand_id !== state.hand_id || later.step !== state.step,
   foresee(now) {
     if (!isLegal(state, action)) return now;

@@ -2,6 +2,7 @@
 
 import { el, fill, find, findAll } from "../common/dom.js";
 import { toast } from "../common/toast.js";
+import { createAutomatic } from "./automatic.js";
 import { createButtons } from "./buttons.js";
 import { countdown } from "./countdown.js";
 import { createHints } from "./hints.js";
@@ -26,11 +27,14 @@ export function createTurn(table, clock) {
   let choice = null;
   /** @type {Question | null} */
   let asked = null;
-  let deal = "";
+  let [deal, turnSeen] = ["", ""];
+  const automatic = createAutomatic(table);
 
   const picking = createPicking(stage.fan, {
     picksOne: () => game.picksOne(table.state()),
+    answers: () => (choice && choice.answers) || null,
     changed() {
+      automatic.promise(null);
       sound("pick");
       table.draw();
     },
@@ -40,10 +44,13 @@ export function createTurn(table, clock) {
   const hint = createHints(table, picking.select);
 
   /** @param {Button} button */
-  function press({ role, action, question, lacking }) {
+  function press({ role, action, question, lacking, next }) {
     if (lacking) return toast(lacking);
     if (role === "hint") return hint((choice && choice.hints) || []);
-    if (action) return table.send(requests.act(table.state(), action));
+    if (action) {
+      automatic.promise(next || null);
+      return table.send(requests.act(table.state(), action));
+    }
     asked = question || null;
     table.draw();
     if (asked) find("button", box).focus();
@@ -82,11 +89,14 @@ export function createTurn(table, clock) {
       return { layout: "auto", prompt: ["托管中，系统替你出牌"], controls: [back] };
     }
     if (!state.legal.length) {
-      return { layout: "", prompt: state.turn === null ? [] : game.awaited(state), controls: [] };
+      return { layout: "", prompt: state.turn === null ? [] : game.awaited(state, automatic.isPromised()), controls: [] };
     }
+    if (turnSeen !== `${state.hand_id} ${state.step}`) picking.adapt(game.choice(state, []));
+    turnSeen = `${state.hand_id} ${state.step}`;
     choice = game.choice(state, picking.selected());
     const controls = choice.buttons.map((button) => (button === "clock" ? clock : control(button)));
-    return { layout: state.phase, prompt: [el("strong", {}, choice.prompt)], controls };
+    const prompt = automatic.follow(state, choice) ? choice.unaided || choice.prompt : choice.prompt;
+    return { layout: state.phase, prompt: [el("strong", {}, prompt)], controls };
   }
 
   document.addEventListener("keydown", (event) => {
@@ -115,9 +125,13 @@ export function createTurn(table, clock) {
       picking.keep(deal === state.hand_id ? held : []);
       deal = state.hand_id || "";
       choice = null;
+      automatic.review(state);
       const offered = state.hand_id ? offer(state) : null;
       const mine = /** @type {import("./types.js").Choice | null} */ (choice);
-      if (!mine) asked = null;
+      if (!mine) {
+        asked = null;
+        automatic.follow(state, null);
+      }
       picking.draw(mine ? mine.playable : undefined);
       drawQuestion();
       return offered;

@@ -133,6 +133,7 @@
  * @property {Child | Child[]} label
  * @property {"hint" | "play" | "pass"} [role] what keys and gestures stand for it
  * @property {Action} [action]
+ * @property {Action} [next] made by itself on my next turn, if `action` goes unopposed
  * @property {Question} [question] asked in place of acting
  * @property {string} [lacking] said in place of acting
  * @property {boolean} [primary]
@@ -145,6 +146,10 @@
  * @property {(Button | "clock")[]} buttons
  * @property {Question} [question] asked unprompted
  * @property {string[][]} [playable] a card in none of these sets is dimmed
+ * @property {string[][]} [answers] the plays that a tap on one of their cards picks whole
+ * @property {Child[]} [unaided] the prompt while the turn plays itself
+ * @property {boolean} [deliberate] there is something to choose, even if only one action is legal
+ * @property {boolean} [foregone] everybody knows that I have no choice, so waiting would hide nothing
  * @property {string[][]} [hints] what 提示 steps through
  */
 
@@ -173,7 +178,8 @@
  * @property {(position: Position) => Peek[]} peeks
  * @property {(position: Position) => boolean} picksOne whether selecting a card drops the one selected before
  * @property {(state: State, selected: string[]) => Choice} choice
- * @property {(state: State) => Child[]} awaited what the seat on turn is doing, when it is not mine
+ * @property {(state: State, promised: boolean) => Child[]} awaited what the seat on turn is doing, when it is not mine
+ * @property {(claimed: State, state: State) => boolean} unopposed whether a button's `next` still holds
  * @property {(before: State, state: State) => Moment} moment
  * @property {(state: State) => string} tip for a first practice hand
  */

@@ -10,8 +10,8 @@ import { nameAt } from "../../table/seating.js";
 /** @type {Record<string, string>} */
 const SIDES = { red: "3家", gu: "股家" };
 
-/** @type {Record<string, string>} */
-export const DECLARATIONS = { pass: "不叫", show: "亮3", stake: "扎股", concede: "认输" };
+/** As the table sees and hears them: 不亮 or 不扎 alone would name a side. @type {Record<string, string>} */
+export const DECLARATIONS = { pass: "不亮不扎", show: "亮3", stake: "扎股", concede: "认输" };
 
 /** @param {number} place */
 export const placeName = (place) => `${"头二三四五六"[place - 1]}游`;

@@ -40,7 +40,7 @@ export function tip(state) {
       ? "拿红桃3、方块3的是一家。牌好就亮3，输赢更大。"
       : "没有红3的都是股家。牌好就扎股，输赢更大。";
   }
-  if (board.heir === seat) return "上家出完了。按接风，没人压就由你先出。";
+  if (board.heir === seat) return "上家出完了。你出什么都行，没人压他就算数。";
   if (turn !== seat) return "一方有人拿头游，又全部先出完，就赢了。";
   if (board.standing) return "单张压单张，对子压对子；三张是炸，能压单和对。";
   return "从小到大：5到K、A、2、3、4、王。先出小的。";

@@ -35,11 +35,12 @@ function declare({ legal, room }) {
   const concede = legal.find(({ type }) => type === "concede");
   const giveUp = { text: "认输要给每家 1 分", answers: [{ label: "确定认输", action: concede, primary: true }] };
   const forced = !legal.some(({ type }) => type === "pass");
-  const question = ways[0].type === "show" ? "你有红3，是3家：要不要亮3？" : "你没有红3，是股家：要不要扎股？";
+  const red = ways[0].type === "show";
+  const question = red ? "你有红3，是3家：要不要亮3？" : "你没有红3，是股家：要不要扎股？";
   return {
     prompt: [forced ? "你有方块3，这一桌必须亮" : question],
     buttons: [
-      { label: DECLARATIONS.pass, role: "pass", action: { type: "pass" }, disabled: forced },
+      { label: red ? "不亮" : "不扎", role: "pass", action: { type: "pass" }, disabled: forced },
       ...(concede ? [{ label: "认输", question: giveUp }] : []),
       "clock",
       declaration(ways, room.options),
@@ -55,7 +56,6 @@ function promptOf(state, canBeat) {
   const { standing, heir } = state.board;
   if (!standing) return ["该你先出牌"];
   const play = el("b", {}, standing.name);
-  if (heir === state.seat) return canBeat ? ["上家出完了：压过", play, "或者接风"] : ["上家出完了，你可以接风"];
   if (heir !== null) return canBeat ? ["有人要接风：让，还是压过", play] : ["管不上", play, "只能让风"];
   return canBeat ? ["该你了：压过", play] : ["管不上", play];
 }
@@ -70,21 +70,46 @@ function distinct(plays, promoted) {
   return plays.filter((_, place) => ranks.indexOf(ranks[place]) === place);
 }
 
+/** @type {(plays: string[][], cards: string[]) => boolean} */
+const isAmong = (plays, cards) => plays.some((play) => play.length === cards.length && play.every((card) => cards.includes(card)));
+
+/**
+ * 接风 in one step: the pass that claims the lead carries the cards to lead, and so does 出牌 where they beat nothing.
+ * @type {(state: import("../../table/types.js").State, cards: string[], plays: string[][]) => import("../../table/types.js").Choice}
+ */
+function claim(state, cards, plays) {
+  const { leads, promoted } = state.private;
+  const lead = { type: "play", cards };
+  const lacking = cards.length && !isAmong(leads, cards) ? "这几张不能一起出" : undefined;
+  const claiming = { action: { type: "pass" }, next: cards.length ? lead : undefined, lacking };
+  const playing = isAmong(plays, cards) ? { action: lead } : { ...claiming, lacking: cards.length ? lacking : "先点要出的牌" };
+  return {
+    prompt: ["该你接风：出什么都行，没人压就算"],
+    unaided: ["该你接风，自动接"],
+    deliberate: leads.length > 1,
+    buttons: [
+      { label: "接风", role: "pass", ...claiming },
+      { label: "提示", role: "hint" },
+      "clock",
+      { label: "出牌", role: "play", primary: true, ...playing },
+    ],
+    playable: leads,
+    hints: distinct(leads, promoted),
+  };
+}
+
 /** @type {Game["choice"]} */
 function play(state, cards) {
   const { legal, board, seat } = state;
   const plays = legal.flatMap((action) => (action.cards ? [action.cards] : []));
-  const yielding = board.heir !== null && board.heir !== seat;
+  if (board.heir === seat) return claim(state, cards, plays);
+  const yielding = board.heir !== null;
+  const declining = yielding ? "让" : "不要";
   return {
     prompt: promptOf(state, plays.length > 0),
+    unaided: plays.length ? ["自动出牌"] : ["要不起", el("b", {}, board.standing.name), `，自动${declining}`],
     buttons: [
-      {
-        label: board.heir === seat ? "接风" : yielding ? "让" : "不要",
-        role: "pass",
-        action: { type: "pass" },
-        primary: !plays.length,
-        disabled: plays.length === legal.length,
-      },
+      { label: declining, role: "pass", action: { type: "pass" }, primary: !plays.length, disabled: plays.length === legal.length },
       { label: "提示", role: "hint", disabled: !plays.length },
       "clock",
       {
@@ -96,7 +121,8 @@ function play(state, cards) {
         lacking: cards.length ? undefined : "先点要出的牌",
       },
     ],
-    playable: [...plays, ...state.private.leads],
+    playable: plays,
+    answers: board.standing ? plays : undefined,
     hints: distinct(plays, state.private.promoted),
   };
 }
@@ -108,8 +134,17 @@ export const choice = (state, selected) => (state.phase === "declare" ? declare 
 export const picksOne = () => false;
 
 /** @type {Game["awaited"]} */
-export function awaited(state) {
+export function awaited(state, promised) {
   const name = nameAt(state, state.turn);
   if (state.phase === "declare") return [`等${name}说话`];
+  if (promised) return ["没人压，就出你选的牌"];
   return [state.board.heir === state.seat ? `等${name}让风，你可以先选好牌` : `等${name}出牌`];
+}
+
+/** The finisher's cards still stand, or the lead that they left is now mine. @type {Game["unopposed"]} */
+export function unopposed(claimed, { board, turn, seat }) {
+  if (!board) return false;
+  const finisher = claimed.board.standing;
+  if (board.standing) return board.standing.seat === finisher.seat;
+  return turn === seat && String(board.last_round[finisher.seat]) === String(finisher.cards);
 }

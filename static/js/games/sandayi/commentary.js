@@ -34,7 +34,7 @@ export function tip({ phase, board, seat, turn }) {
   if (phase === "bury") return "扣下6张没用的小牌，别扣想做主的花色。";
   if (phase === "trump") return "选张数最多的花色。王和2永远是主牌。";
   if (turn === seat && board.trick.length) return "有同花色就得跟；没有才能垫牌，或者用主牌毙。";
-  if (turn === seat) return "点一张牌再按出牌，双击也行。拿不准就按提示。";
+  if (turn === seat) return "把牌往上一推就出；点一下再按出牌也行。";
   return board.declarer === seat
     ? `别让闲家抢到 ${board.target} 分，也要守住最后一圈。`
     : `闲家一共抢到 ${board.target} 分就赢。同伴大，就给他贴分。`;

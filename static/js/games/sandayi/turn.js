@@ -38,6 +38,7 @@ function bury({ legal, room }, cards) {
   const { count } = legal[0];
   const lacking = cards.length === count ? undefined : `要选 ${count} 张，现在选了 ${cards.length} 张`;
   return {
+    deliberate: true,
     prompt: [`你是庄家，选 ${count} 张扣下：已选`, el("b", {}, cards.length), "张"],
     buttons: [
       ...(room.kind === "practice" ? [HINT] : []),
@@ -68,6 +69,8 @@ function play(state, cards) {
       "clock",
       { label: "出牌", role: "play", action: { type: "play", cards }, primary: true, lacking },
     ],
+    unaided: [state.hand && state.hand.length > 1 ? "只有这张能跟，自动出" : "最后一张，自动出"],
+    foregone: Boolean(state.hand && state.hand.length === 1),
     playable: plays,
     hints: plays,
   };
@@ -84,3 +87,6 @@ export const picksOne = ({ phase }) => phase !== "bury";
 
 /** @type {Game["awaited"]} */
 export const awaited = (state) => [`等${nameAt(state, state.turn)}${DOING[state.phase]}`];
+
+/** No button here promises a later move. @type {Game["unopposed"]} */
+export const unopposed = () => false;

@@ -1,7 +1,7 @@
 import { applyDeck, fourColours, largePrint } from "../../cards/deck.js";
 import { el } from "../../common/dom.js";
 import { ask, openSheet } from "../../common/sheet.js";
-import { sounds, tips, voice } from "../preferences.js";
+import { forcedMoves, sounds, tips, voice } from "../preferences.js";
 import * as requests from "../requests.js";
 import { inHand } from "../seating.js";
 import { orient, sideways } from "../sideways.js";
@@ -67,7 +67,13 @@ export function openMenu(table) {
   const stakes = state.room.stake > 0 && el("p", { class: "muted small" }, stakesOf(state.room));
   const sheet = openSheet({
     title: table.data.game.name,
-    content: [stakes, el("div", { class: "pairs" }, switches), packPicker, el("div", { class: "pairs" }, items), el("p", { class: "keys muted small" }, KEYS)],
+    content: [
+      stakes,
+      el("div", { class: "pairs switches" }, switches, toggle("没得选时自动出牌", forcedMoves, table.draw)),
+      packPicker,
+      el("div", { class: "pairs" }, items),
+      el("p", { class: "keys muted small" }, KEYS),
+    ],
   });
   return sheet;
 }
