@@ -35,7 +35,7 @@ def archive_of(player: Player) -> bytes:
 
 
 def _profile(player: Player) -> dict[str, Any]:
-    fields = ("id", "nickname", "username", "avatar_url", "face", "created_at", "last_login")
+    fields = ("id", "nickname", "username", "avatar_url", "face", "created_at", "last_login", "seen_at")
     wechat = WeChatUser.objects.filter(player=player).values("openid", "unionid", "created_at").first()
     accepted = Acceptance.objects.filter(player=player).order_by("at").values("terms", "at")
     more = {"wechat": wechat, "accepted": accepted.first(), "acceptances": list(accepted)}

@@ -3,6 +3,7 @@ from datetime import timedelta
 from django.contrib.sessions.backends.db import SessionStore
 from django.utils import timezone
 
+from apps.accounts import bans
 from apps.accounts.models import Revocation, WeChatArrival
 from apps.common import limits
 from apps.common.jobs import job
@@ -14,3 +15,8 @@ def forget_the_expired() -> None:
     SessionStore.clear_expired()
     Revocation.objects.filter(at__lt=timezone.now() - timedelta(days=1)).delete()
     WeChatArrival.objects.filter(at__lt=timezone.now() - timedelta(hours=2)).delete()  # a state lasts one
+
+
+@job("slow", every=30)
+def lift_served_bans() -> None:
+    bans.lift_the_served()

@@ -1,3 +1,5 @@
+from datetime import timedelta
+
 from django.conf import settings
 from django.contrib.auth import SESSION_KEY
 from django.http import HttpRequest, HttpResponse
@@ -5,7 +7,10 @@ from django.middleware.csrf import get_token
 from django.utils import timezone
 from django.utils.deprecation import MiddlewareMixin
 
+from apps.accounts.models import Player
 from apps.accounts.sign_ins import OPERATOR_SESSION_SECONDS
+
+_SEEN_TO_WITHIN = timedelta(minutes=10)
 
 
 class StaySignedInMiddleware(MiddlewareMixin):
@@ -19,4 +24,12 @@ class StaySignedInMiddleware(MiddlewareMixin):
                 request.session["renewed"] = today
                 request.session.set_expiry(OPERATOR_SESSION_SECONDS if request.user.is_staff else None)
                 get_token(request)
+            if isinstance(request.user, Player):
+                _note_visit(request.user)
         return response
+
+
+def _note_visit(player: Player) -> None:
+    now = timezone.now()
+    if now - (player.seen_at or player.created_at) > _SEEN_TO_WITHIN:
+        Player.objects.filter(pk=player.pk).update(seen_at=now)

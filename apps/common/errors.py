@@ -60,6 +60,7 @@ def respond(request: HttpRequest, refusal: Refusal) -> HttpResponse:
         "status": status,
         "heading": _HEADINGS.get(status, "没能完成"),
         "message": refusal.message,
+        "needs_support": refusal.code == "banned",
         "retry": "/" + request.get_full_path().lstrip("/") if status in (429, 500, 503) else "",
     }
     # Rendered without the request, so that it needs neither the session nor the database.

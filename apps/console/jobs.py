@@ -1,5 +1,5 @@
 from apps.common.jobs import job
-from apps.console import days, pairs
+from apps.console import compensating, days, pairs
 from apps.console.models import Heartbeat, Pair
 
 
@@ -28,3 +28,10 @@ def look_for_pairs() -> None:
 @job("reviews", expires=3600)
 def list_pairs() -> None:
     pairs.refresh()
+
+
+@job("slow", every=60)
+def pay_compensations() -> None:
+    """In short turns, since other jobs share the queue."""
+    if compensating.pay(most=500):
+        pay_compensations.later()

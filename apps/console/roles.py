@@ -11,10 +11,11 @@ ROLES = {
         view_player change_player adjust_wallet view_entry view_playedhand view_room view_complaint
         view_opentable dissolve_table view_order view_refund restore_account
         view_report change_report view_club
+        view_compensation add_compensation
     """,
     "财务": """
         view_order refund_order view_refund view_anomaly change_anomaly view_reconciliation
-        add_reconciliation view_product view_entry see_money view_export add_export
+        add_reconciliation view_product view_entry view_compensation see_money view_export add_export
     """,
     "运营": """
         see_play view_player change_player view_playedhand view_room view_opentable dissolve_table

@@ -40,6 +40,7 @@ class Kind(models.TextChoices):
     REFUND = "refund", "退款收回"
     REFUND_FAILED = "refund_failed", "退款未成，房卡退回"
     ADJUSTMENT = "adjustment", "客服调整"
+    COMPENSATION = "compensation", "补偿"
     MERGE = "merge", "账号合并"
 
 

@@ -8,7 +8,7 @@ from urllib.parse import quote
 from django.db.models import QuerySet
 from django.dispatch import Signal
 
-from apps.wallet.models import Account, Entry, Transfer, Unit
+from apps.wallet.models import Account, Entry, Kind, Transfer, Unit
 
 PAGE_SIZE = 30
 
@@ -66,7 +66,7 @@ def _line(entry: Entry, taxes: dict[str, int], fees: dict[str, int]) -> Line:
         id=entry.pk,
         at=entry.created_at,
         kind=transfer.kind,
-        title=transfer.get_kind_display(),
+        title=_title(transfer),
         amount=entry.amount,
         balance=entry.balance or 0,
         room_code=transfer.room_code,
@@ -76,6 +76,12 @@ def _line(entry: Entry, taxes: dict[str, int], fees: dict[str, int]) -> Line:
         tax=taxes.get(transfer.hand_id, 0),
         fee=fees.get(transfer.hand_id, 0),
     )
+
+
+def _title(transfer: Transfer) -> str:
+    """Only a compensation's note was written for the player."""
+    why = f"：{transfer.note}" if transfer.kind == Kind.COMPENSATION else ""
+    return transfer.get_kind_display() + why
 
 
 def _link(transfer: Transfer) -> str:

@@ -4,6 +4,7 @@ from apps.console.admin import (  # noqa: F401 (each registers its pages)
     business,
     checklist,
     clubs,
+    compensations,
     complaints,
     exports,
     ledger,

@@ -73,7 +73,7 @@ def _tables(room: Room, start: datetime, end: datetime) -> list[dict[str, Any]]:
     happened = ([moment(at), *rest] for at, *rest in incidents(room.pk, start, end))
     return [
         _table("牌局", ["结束时间", "牌局号", "结局", "各家得分", "回放"], _hands(room, start, end)),
-        _table("经过：断线、超时和服务中断", ["时间", "牌局号", "玩家", "事情"], happened),
+        _table("经过：断线、超时、投票、解散和服务中断", ["时间", "牌局号", "玩家", "事情"], happened),
         _table("流水", ["时间", "账户", "类型", "变动", "余额", "牌局号"], _entries(room, start, end)),
     ]
 

@@ -2,10 +2,18 @@
 
 from typing import Any
 
+from django.conf import settings
+from django.db.models import Count, Max, Q, Sum
+
 from apps.accounts.models import Player
+from apps.clubs.models import Member
 from apps.console.admin.cells import link, moment
 from apps.console.admin.ledger import cause
 from apps.history.models import Part
+from apps.payments.models import Order, Status
+from apps.payments.money import yuan
+from apps.reports.models import Report
+from apps.tables.models import Sitter
 from apps.wallet.balances import balances_of
 from apps.wallet.levels import level_of
 from apps.wallet.models import Unit
@@ -14,16 +22,69 @@ from apps.wallet.statement import entries_of
 _LATEST = 8
 
 
-def overview(player: Player) -> dict[str, Any]:
+def overview(player: Player, operator: Player | None = None) -> dict[str, Any]:
+    """As far as this operator may see it. The statement of cards shows what the player bought."""
+
+    def may(*permissions: str) -> bool:
+        return operator is None or any(map(operator.has_perm, permissions))
+
     balances = balances_of(player.pk)
-    figures = {
+    figures: dict[str, object] = {
         "可用房卡": balances.cards,
         "预留中的房卡": balances.reserved,
         "金币": balances.coins,
         f"积分（{level_of(balances.points).name}）": balances.points,
     }
-    statements = [_statement(player, unit) for unit in (Unit.CARDS, Unit.COINS, Unit.POINTS)]
-    return {"figures": figures, "tables": [_hands(player), *statements]}
+    units = [Unit.COINS, Unit.POINTS]
+    if may("payments.view_order", "wallet.view_entry"):
+        figures |= _paid(player)
+        units.insert(0, Unit.CARDS)
+    tables = [_hands(player), _clubs(player)]
+    if may("reports.view_report") and player != operator:
+        tables.append(_reports(player))
+    return {"figures": figures, "tables": tables + [_statement(player, unit) for unit in units]}
+
+
+def last_seen(player: Player) -> str:
+    if sitter := Sitter.objects.filter(player=player).select_related("room").first():
+        return link(f"现在坐在{sitter.room}", "console_opentable_change", sitter.room_id)
+    played = Part.objects.filter(player=player).aggregate(at=Max("ended_at"))["at"]
+    return moment(max(filter(None, (player.created_at, player.last_login, player.seen_at, played))))
+
+
+def _paid(player: Player) -> dict[str, str]:
+    """With the guests merged into this account, and without what was refunded."""
+    accounts = Player.objects.filter(Q(pk=player.pk) | Q(merged_into=player))
+    orders = Order.objects.filter(player__in=accounts, status=Status.PAID)
+    if settings.PRODUCTION:
+        orders = orders.filter(simulated=False)
+    paid = orders.aggregate(orders=Count("pk"), fen=Sum("price_fen", default=0))
+    return {f"累计付款（{paid['orders']} 单）": yuan(paid["fen"])}
+
+
+def _clubs(player: Player) -> dict[str, Any]:
+    members = Member.objects.filter(player=player).select_related("club").order_by("-since")
+    rows = [[str(each.club), each.get_role_display(), moment(each.since)] for each in members]
+    return {"title": "亲友圈", "more": "", "headers": ["亲友圈", "身份", "加入时间"], "rows": rows}
+
+
+def _reports(player: Player) -> dict[str, Any]:
+    reports = Report.objects.filter(player=player).select_related("reporter").order_by("-id")
+    rows = [
+        [
+            link(moment(report.created_at), "reports_report_change", report.pk),
+            report.get_reason_display(),
+            link(report.reporter, "accounts_player_change", report.reporter_id),
+            report.get_verdict_display(),
+        ]
+        for report in reports[:_LATEST]
+    ]
+    return {
+        "title": f"被举报（{reports.count()} 次）",
+        "more": link("查看全部", "reports_report_changelist", q=player.pk),
+        "headers": ["时间", "原因", "举报人", "结论"],
+        "rows": rows,
+    }
 
 
 def _statement(player: Player, unit: Unit) -> dict[str, Any]:

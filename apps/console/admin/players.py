@@ -12,14 +12,14 @@ from apps.accounts.access import player_of
 from apps.accounts.models import Player
 from apps.common.admin import ReadOnlyAdmin, ReasonForm, record_change
 from apps.common.refusal import Refusal
-from apps.console.admin.cells import as_id
-from apps.console.admin.player_forms import AdjustmentForm
-from apps.console.admin.player_overview import overview
-from apps.wallet import adjustments
+from apps.console import grants
+from apps.console.admin.cells import as_id, moment
+from apps.console.admin.player_forms import AdjustmentForm, BanForm
+from apps.console.admin.player_overview import last_seen, overview
 from apps.wallet.balances import balances_of
 from apps.wallet.ledger import LedgerError
 from apps.wallet.levels import level_of
-from apps.wallet.models import Wallet
+from apps.wallet.models import Unit, Wallet
 
 
 @admin.register(Player)
@@ -33,7 +33,7 @@ class PlayerAdmin(ReadOnlyAdmin):
     ordering = ["-id"]
     search_fields = ["nickname"]
     search_help_text = "玩家 ID、昵称或用户名"
-    fields = [("id", "nickname"), ("username", "standing"), ("created_at", "last_login"), "accepted"]
+    fields = [("id", "nickname"), ("username", "standing"), ("created_at", "last_login"), "seen", "accepted"]
     actions_detail = ["adjust", "ban", "unban", "sign_out"]
     change_form_outer_after_template = "console/player_overview.html"
 
@@ -47,7 +47,9 @@ class PlayerAdmin(ReadOnlyAdmin):
         return found, False
 
     def render_change_form(self, request: HttpRequest, context: dict[str, Any], **kwargs: Any) -> Any:
-        return super().render_change_form(request, context | overview(kwargs["obj"]), **kwargs)
+        return super().render_change_form(
+            request, context | overview(kwargs["obj"], player_of(request)), **kwargs
+        )
 
     @admin.display(description="等级")
     def level(self, player: Player) -> str:
@@ -65,6 +67,10 @@ class PlayerAdmin(ReadOnlyAdmin):
     def cards(self, player: Player) -> int:
         return _wallet(player).cards
 
+    @admin.display(description="最近出现")
+    def seen(self, player: Player) -> str:
+        return last_seen(player)
+
     @admin.display(description="同意的协议")
     def accepted(self, player: Player) -> str:
         return "；".join(map(str, player.acceptances.order_by("at"))) or "没有记录"
@@ -72,7 +78,8 @@ class PlayerAdmin(ReadOnlyAdmin):
     @admin.display(description="状态")
     def standing(self, player: Player) -> str:
         if player.banned_at:
-            return f"已封禁：{player.ban_reason}"
+            until = f"（到 {moment(player.banned_until)}）" if player.banned_until else ""
+            return f"已封禁{until}：{player.ban_reason}"
         if player.merged_into_id:
             return f"已并入玩家 {player.merged_into_id}"
         if player.closed_at:
@@ -82,13 +89,16 @@ class PlayerAdmin(ReadOnlyAdmin):
     @action(description="发放或扣除", icon="toll", permissions=["adjust"])  # type: ignore[untyped-decorator]
     def adjust(self, request: HttpRequest, object_id: str) -> HttpResponse:
         player, form = self.object_or_404(request, object_id), AdjustmentForm(request.POST or None)
+        operator = player_of(request)
         if form.is_valid():
             asked = form.cleaned_data
             amount = asked["direction"] * asked["amount"]
             try:
-                adjustments.adjust(
-                    asked["key"].hex, player_of(request), player, asked["unit"], amount, asked["reason"]
+                grants.grant(
+                    asked["key"].hex, operator, player, asked["unit"], amount, asked["reason"], asked["after"]
                 )
+            except grants.Repeat as repeat:
+                form.ask_again(repeat.earlier.pk, repeat.message)
             except Refusal as refusal:
                 form.add_error("amount", refusal.message)
             except LedgerError:
@@ -99,6 +109,9 @@ class PlayerAdmin(ReadOnlyAdmin):
                 return _back_to(player)
         held = balances_of(player.pk)
         hint = f"现有房卡 {held.cards} 张，金币 {held.coins}。提交后不能撤销，填错了只能再做一笔相反的。"
+        for unit in (Unit.CARDS, Unit.COINS):
+            if limits := grants.limits_of(operator, unit):
+                hint += f"{unit.label}你一次最多发 {limits.once}，今天还能发 {limits.left_today}。"
         return self.ask(request, player, "发放或扣除", hint, form)
 
     @action(description="封禁", icon="block", permissions=["ban"])  # type: ignore[untyped-decorator]
@@ -152,17 +165,18 @@ class PlayerAdmin(ReadOnlyAdmin):
     def _set_ban(
         self, request: HttpRequest, object_id: str, verb: str, hint: str, *, banned: bool
     ) -> HttpResponse:
-        player, form = self.object_or_404(request, object_id), ReasonForm(request.POST or None)
+        player = self.object_or_404(request, object_id)
+        form = (BanForm if banned else ReasonForm)(request.POST or None)
         if not form.is_valid():
             return self.ask(request, player, verb, hint, form)
         reason = form.cleaned_data["reason"]
         with transaction.atomic():
             player.refresh_from_db(from_queryset=Player.objects.select_for_update(no_key=True))
             before = self.standing(player)
-            if not banned:
+            if not isinstance(form, BanForm):
                 bans.unban(player)
             elif player.is_active:
-                bans.ban(player, reason)
+                bans.ban(player, reason, form.until())
             if (after := self.standing(player)) != before:
                 record_change(request.user, verb, player, {"状态": before}, {"状态": after}, reason)
         messages.success(request, f"{player}现在的状态是“{after}”。")

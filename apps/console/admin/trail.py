@@ -1,13 +1,17 @@
+import re
+from datetime import datetime
 from typing import Any
 
 from django.apps import apps
 from django.contrib import admin
-from django.db.models import Field
+from django.db.models import CharField, Field, TextField
 from django.utils.html import format_html_join
 
 from apps.common.admin import ReadOnlyAdmin
 from apps.common.models import Change
 from apps.console.admin.cells import moment
+
+_STORED_TIME = re.compile(r"\d{4}-\d\d-\d\dT[\d:.]+(Z|[+-]\d\d:\d\d)")
 
 
 @admin.register(Change)
@@ -50,4 +54,10 @@ def _wording(value: Any, field: object = None) -> str:
         return "是" if value else "否"
     if isinstance(value, list):
         return "、".join(map(_wording, value))
+    if (
+        isinstance(value, str)
+        and _STORED_TIME.fullmatch(value)
+        and not isinstance(field, CharField | TextField)
+    ):
+        return moment(datetime.fromisoformat(value))
     return str(dict(field.flatchoices).get(value, value) if isinstance(field, Field) else value)

@@ -99,11 +99,11 @@ def fled(change: Change, seat: int, how: str, cost: Penalty | None = None) -> No
         seating.stand(change, seat, "fled")
 
 
-def dissolve(change: Change, reason: str = "") -> None:
+def dissolve(change: Change, reason: str = "", by: int | None = None) -> None:
     if change.table.play:
         nothing = (0,) * len(change.table.seats)
         _end(change, "dissolved", scores=nothing, headline="房间解散", summary="这一局不计分", arithmetic=())
-    seating.close(change, "dissolved", reason)
+    seating.close(change, "dissolved", reason, by)
 
 
 def _end(change: Change, ending: Ending, **figures: Any) -> None:

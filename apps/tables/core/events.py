@@ -137,6 +137,7 @@ class HandEnded(Tagged, frozen=True):
 
 class VoteSet(Tagged, frozen=True):
     vote: Vote | None
+    refused_by: int | None = None  # the player whose no ended it
 
 
 class Rebuffed(Tagged, frozen=True):
@@ -184,6 +185,7 @@ class BlockSpent(Tagged, frozen=True):
 class Closed(Tagged, frozen=True):
     reason: Closure
     note: str = ""
+    by: int | None = None  # the player who dissolved it from outside
 
 
 Event: TypeAlias = (

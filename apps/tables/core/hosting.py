@@ -27,7 +27,7 @@ def from_seat(change: Change, order: Remove | Readmit | AddBot) -> None:
 
 def from_outside(change: Change, command: Manage) -> None:
     if isinstance(command.order, Dissolve):
-        endings.dissolve(change, command.order.reason)
+        endings.dissolve(change, command.order.reason, command.player)
     else:
         _obey(change, command.order, command.player, payer=change.table.sponsor or command.player)
 

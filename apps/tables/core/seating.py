@@ -133,6 +133,6 @@ def stand(change: Change, number: int, reason: Parting, note: str = "") -> None:
         close(change, "abandoned")
 
 
-def close(change: Change, reason: Closure, note: str = "") -> None:
+def close(change: Change, reason: Closure, note: str = "", by: int | None = None) -> None:
     funding.release(change, range(len(change.table.seats)))
-    change.add(Closed(reason, note))
+    change.add(Closed(reason, note, by))

@@ -45,7 +45,7 @@ def cast(change: Change, command: CastVote) -> None:
     if (vote := change.table.vote) is None:
         raise Refusal("stale", "投票已经结束了")
     if not command.agree:
-        _fail(change, vote)
+        _fail(change, vote, command.player)
     elif command.player not in vote.agreed:
         change.add(VoteSet(replace(vote, agreed=(*vote.agreed, command.player))))
 
@@ -85,8 +85,8 @@ def clock_ends(change: Change) -> None:
         _fail(change, vote)
 
 
-def _fail(change: Change, vote: Vote) -> None:
-    change.add(VoteSet(None))
+def _fail(change: Change, vote: Vote, refused_by: int | None = None) -> None:
+    change.add(VoteSet(None, refused_by))
     if vote.motion == "dissolve":
         change.add(Rebuffed(vote.agreed[0], change.now, change.now + COOLING_SECONDS * 1000))
 

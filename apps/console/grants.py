@@ -1,0 +1,86 @@
+"""An operator's grants: within their role's limits, never to themselves, and twice only if meant."""
+
+from datetime import timedelta
+from typing import NamedTuple
+
+from django.db import transaction
+from django.db.models import Sum
+from django.utils import timezone
+
+from apps.accounts.models import Player
+from apps.common.refusal import Refusal
+from apps.console.days import span_of
+from apps.console.models import Allowance, Grant, Safeguards
+from apps.wallet import adjustments
+from apps.wallet.models import Unit
+
+RECENTLY = timedelta(hours=24)
+
+
+class Limits(NamedTuple):
+    once: int
+    left_today: int
+
+
+class Repeat(Refusal):
+    def __init__(self, earlier: Grant) -> None:
+        self.earlier = earlier
+        verb = "发过" if earlier.amount > 0 else "扣过"
+        super().__init__(
+            "repeat",
+            f"{earlier.operator.username} 在 {timezone.localtime(earlier.created_at):%m月%d日 %H:%M} "
+            f"已经给他{verb} {abs(earlier.amount)} {earlier.get_unit_display()}，这次还没有生效。",
+        )
+
+
+def limits_of(operator: Player, unit: Unit) -> Limits | None:
+    """The highest among their roles that may grant. A superuser, who sets the limits, has none."""
+    if operator.is_superuser:
+        return None
+    roles = operator.groups.filter(permissions__codename__in=["adjust_wallet", "add_compensation"])
+    allowances = [Allowance.objects.filter(role=role).first() or Allowance() for role in roles] or [
+        Allowance()
+    ]
+    once, a_day = (max(getattr(each, f"{unit}_{span}") for each in allowances) for span in ("once", "a_day"))
+    midnight = span_of(timezone.localdate())[0]
+    today = Grant.objects.filter(operator=operator, unit=unit, amount__gt=0, created_at__gte=midnight)
+    return Limits(once, max(0, a_day - today.aggregate(given=Sum("amount", default=0))["given"]))
+
+
+def require_within_limits(operator: Player, unit: Unit, each: int, people: int = 1) -> None:
+    if (limits := limits_of(operator, unit)) is None:
+        return
+    if each > limits.once:
+        raise Refusal(
+            "over_limit", f"你一次最多能给一个人发 {limits.once} {unit.label}。更多的请找超级管理员。"
+        )
+    if each * people > limits.left_today:
+        left = f"你今天还能发 {limits.left_today} {unit.label}，这次需要 {each * people}"
+        raise Refusal("over_limit", f"{left}。更多的请找超级管理员。")
+
+
+def take_turn() -> None:
+    """Grants are made one at a time, so two at once cannot both pass a limit, or miss each other."""
+    Safeguards.objects.select_for_update().get_or_create(id=1)
+
+
+@transaction.atomic
+def grant(
+    key: str, operator: Player, player: Player, unit: Unit, amount: int, reason: str, after: int | None = None
+) -> None:
+    """Takes if `amount` is negative. `after` is the id of the like grant that the operator was warned of."""
+    take_turn()
+    is_new = not Grant.objects.filter(key=key).exists()
+    if is_new and amount > 0:
+        if player.pk == operator.pk:
+            raise Refusal("own_account", "不能给自己的账号发放，请找另一位同事。", 403)
+        require_within_limits(operator, unit, amount)
+    if is_new:
+        since = timezone.now() - RECENTLY
+        alike = Grant.objects.filter(player=player, unit=unit, amount=amount, created_at__gte=since)
+        if (earlier := alike.order_by("id").last()) and earlier.pk != after:
+            raise Repeat(earlier)
+    if adjustments.adjust(key, operator, player, unit, amount, reason):
+        Grant.objects.create(
+            key=key, operator=operator, player=player, unit=unit, amount=amount, state=Grant.State.PAID
+        )
