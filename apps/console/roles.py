@@ -36,13 +36,14 @@ def offer_roles(**_: object) -> None:
     executor = MigrationExecutor(connection)
     if executor.migration_plan(executor.loader.graph.leaf_nodes("console")):
         return  # only other apps were migrated, or only so far
+    offerable = Permission.objects.exclude(content_type__app_label="tables")  # its log has entries too
     for name, codenames in ROLES.items():
         offer, is_first = OfferedRole.objects.get_or_create(name=name)
         if is_first and not Group.objects.filter(name=name).exists():
             Group.objects.create(name=name)
         elif is_first:
             offer.codenames = codenames.split()  # the operator's own role has this name
-        new = Permission.objects.filter(codename__in=codenames.split()).exclude(codename__in=offer.codenames)
+        new = offerable.filter(codename__in=codenames.split()).exclude(codename__in=offer.codenames)
         role = Group.objects.filter(name=name).first()
         if role and set(offer.codenames) <= set(role.permissions.values_list("codename", flat=True)):
             role.permissions.add(*new)

@@ -12,7 +12,7 @@ from unfold.sites import UnfoldAdminSite
 
 View = Callable[..., HttpResponse]
 
-_LINK = re.compile(r'<a\s[^>]*?href="/admin/(\w+/\w+)/[^>]*>(.*?)</a>', re.DOTALL)
+_LINK = re.compile(r'<a\s[^>]*?href="/admin/(\w+/\w+)/[^>]*>(.*?)</a\s*>', re.DOTALL)
 
 
 class ConsoleSite(UnfoldAdminSite):  # type: ignore[misc]

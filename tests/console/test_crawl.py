@@ -1,6 +1,7 @@
 """Each role follows every link that it is shown. A new page is reached through the menu by itself."""
 
 import re
+from datetime import timedelta
 from html import unescape
 from urllib.parse import urljoin, urlsplit
 from uuid import uuid4
@@ -14,7 +15,7 @@ from apps.common.trail import record_change
 from apps.console import compensating
 from apps.console.models import Compensation, Export, Pair
 from apps.console.roles import ROLES
-from apps.payments.models import Anomaly, Order, Refund
+from apps.payments.models import Anomaly, Order, Reconciliation, Refund
 from apps.policy.models import Announcement
 from apps.reports.models import Report
 from apps.wallet import purchases
@@ -39,7 +40,8 @@ def business(boss, four):
     Report.objects.create(reporter=wang, player=zhang, reason="abuse", **met)
     Pair.objects.create(giver=zhang, taker=wang, tables=5, expected=1, hands=9, given=90, returned=0)
     Export.objects.create(subject="players", since=now, until=now, rows=4, **by_boss)
-    Announcement.objects.create(text="维护", ends_at=now)
+    Announcement.objects.create(text="维护", ends_at=now + timedelta(days=1))
+    Reconciliation.objects.create(title="账单", rows=1, paid_fen=600, refunded_fen=0, mismatch_count=0)
     draft = Compensation(key=uuid4(), unit="cards", amount=1, message="抱歉", **by_boss)
     compensating.promise(draft, [zhang.pk], False, compensating.preview(draft, [zhang.pk], False).digest)
     record_change(boss.operator, "封禁", wang, {}, {})
