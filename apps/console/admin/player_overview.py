@@ -64,7 +64,10 @@ def _paid(player: Player) -> dict[str, str]:
 
 def _clubs(player: Player) -> dict[str, Any]:
     members = Member.objects.filter(player=player).select_related("club").order_by("-since")
-    rows = [[str(each.club), each.get_role_display(), moment(each.since)] for each in members]
+    rows = [
+        [link(each.club, "clubs_club_change", each.club_id), each.get_role_display(), moment(each.since)]
+        for each in members
+    ]
     return {"title": "亲友圈", "more": "", "headers": ["亲友圈", "身份", "加入时间"], "rows": rows}
 
 
