@@ -50,7 +50,8 @@ class PackSerializer(serializers.ModelSerializer[VoicePack]):
 @api_view(["POST"])
 @parser_classes([SamplesParser])
 def speak(request: Request, code: str) -> Response:
-    return Response({"id": talking.speak(code, player_of(request).pk, request.data.get("samples", b""))})
+    table = talking.my_table(code, me := player_of(request).pk)
+    return Response({"id": talking.speak(table, me, request.data.get("samples", b""))})
 
 
 @extend_schema(responses={(200, _BYTES): OpenApiTypes.BINARY})
@@ -64,7 +65,8 @@ def hear(request: Request, code: str, clip_id: UUID) -> HttpResponse:
 @extend_schema(request=TossSerializer, responses={204: None})
 @api_view(["POST"])
 def toss(request: Request, code: str) -> Response:
-    talking.toss(code, player_of(request).pk, **validated(TossSerializer, request))
+    table = talking.my_table(code, me := player_of(request).pk)
+    talking.toss(table, me, **validated(TossSerializer, request))
     return Response(status=204)
 
 

@@ -21,8 +21,8 @@ _HEARINGS = Limit("voice clips heard", 120, 60)
 _TOSSES = Limit("tosses", 10, 60, "扔得太快了")
 
 
-def speak(code: str, player_id: int, samples: bytes) -> UUID:
-    table, seat = _my_table(code, player_id)
+def speak(table: Table, player_id: int, samples: bytes) -> UUID:
+    seat = table.seat_of(player_id)
     if not table.format.allows_voice:
         raise Refusal("no_voice", "这个房间不能发语音", 403)
     sound.require_length(samples, sound.TALK_SECONDS)
@@ -46,8 +46,8 @@ def forget_old_clips() -> None:
     Clip.objects.filter(said_at__lte=timezone.now() - LIFETIME).delete()
 
 
-def toss(code: str, player_id: int, thing: str, to: int) -> None:
-    table, seat = _my_table(code, player_id)
+def toss(table: Table, player_id: int, thing: str, to: int) -> None:
+    seat = table.seat_of(player_id)
     if to == seat or to not in table.occupied:
         raise Refusal("nobody_there", "这个座位上没有别人")
     _TOSSES.spend(player_id)
@@ -61,11 +61,11 @@ def _my_room_id(code: str, player_id: int) -> int:
     return sitter.room_id
 
 
-def _my_table(code: str, player_id: int) -> tuple[Table, int]:
+def my_table(code: str, player_id: int) -> Table:
     table = log.load(_my_room_id(code, player_id))
-    if (seat := table.seat_of(player_id)) is None:
+    if table.seat_of(player_id) is None:
         raise _not_seated()
-    return table, seat
+    return table
 
 
 def _not_seated() -> Refusal:

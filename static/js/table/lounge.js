@@ -1,7 +1,6 @@
 /** Between hands: who is awaited, the way to invite them, and what to know before the cards are dealt. */
 
 import { el, find } from "../common/dom.js";
-import { spaced } from "../lobby/inviting.js";
 import { priced } from "../lobby/shop.js";
 import { countdown } from "./countdown.js";
 import { redraw } from "./redraw.js";

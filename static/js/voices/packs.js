@@ -80,7 +80,7 @@ export function createPacks(family, page) {
   function picker() {
     const current = (chosen() || { id: NO_PACK }).id;
     const options = [...packs, { id: NO_PACK, name: "手机自带的" }].map(({ id, name }) => el("option", { value: id, selected: id === current }, name));
-    const select = el("select", { onchange: () => choose(Number(select.value)) }, options);
+    const select = el("select", { onchange: (event) => choose(Number(event.target.value)) }, options);
     return packs.length ? el("label", { class: "pack-picker" }, "报牌的声音", select) : null;
   }
 

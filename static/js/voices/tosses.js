@@ -7,12 +7,8 @@ import { nameAt } from "../table/seating.js";
 
 const STAYS_MS = 2200;
 
-/** @type {Record<string, { label: string, flies: string, lands: string }>} */
-const THINGS = {
-  flower: { label: "送花", flies: "🌹", lands: "💐" },
-  tea: { label: "敬茶", flies: "🍵", lands: "🍵" },
-  egg: { label: "扔鸡蛋", flies: "🥚", lands: "🍳" },
-};
+/** @type {Record<string, string>} */
+const LABELS = { flower: "送花", tea: "敬茶", egg: "扔鸡蛋" };
 
 /** @typedef {{ seat: number, to: number, thing: string }} TossFrame */
 
@@ -23,18 +19,18 @@ export function tossButtons(table, to, chosen) {
     chosen();
     post(`rooms/${table.data.code}/toss`, { thing, to }).catch((refusal) => toast(refusal.message));
   }
-  const buttons = Object.entries(THINGS).map(([thing, { label, flies }]) =>
-    el("button", { onclick: () => toss(thing) }, el("span", { "aria-hidden": "true" }, flies), label),
+  const buttons = Object.entries(LABELS).map(([thing, label]) =>
+    el("button", { onclick: () => toss(thing) }, el("span", { "data-thing": thing }), label),
   );
   return el("div", { class: "tosses" }, buttons);
 }
 
 /** @type {(table: import("../table/types.js").Table, page: import("./index.js").Page, frame: TossFrame) => void} */
 export function showToss(table, page, { seat, to, thing }) {
-  const [{ label, flies, lands }, state] = [THINGS[thing], table.latest()];
-  const tossed = el("span", { class: "tossed", "aria-hidden": "true" }, flies);
+  const state = table.latest();
+  const tossed = el("span", { class: "tossed", "data-thing": thing });
   table.stage.seatAt(to).face.append(tossed);
-  page.lob(tossed, table.stage.seatAt(seat).face, () => (tossed.textContent = lands));
-  page.narrate(`${nameAt(state, seat)}给${nameAt(state, to)}${label}`);
+  page.lob(tossed, table.stage.seatAt(seat).face, () => tossed.classList.add("has-landed"));
+  page.narrate(`${nameAt(state, seat)}给${nameAt(state, to)}${LABELS[thing]}`);
   setTimeout(() => tossed.remove(), STAYS_MS);
 }
