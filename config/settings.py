@@ -62,6 +62,7 @@ INSTALLED_APPS = [
     "apps.history",
     "apps.rooms",
     "apps.tables",
+    "apps.identity",
     "apps.lobby",
     "apps.clubs",
     "apps.reports",

@@ -9,6 +9,7 @@ from apps.clubs import urls as clubs
 from apps.common import assets, errors
 from apps.console import urls as console
 from apps.history import urls as history
+from apps.identity import urls as identity
 from apps.lobby import urls as lobby
 from apps.payments import urls as payments
 from apps.policy import branding
@@ -22,6 +23,7 @@ api = [
     *wallet.api,
     *payments.api,
     *history.api,
+    *identity.api,
     *lobby.api,
     *clubs.api,
     *reports.api,
@@ -35,6 +37,7 @@ urlpatterns = [
     *payments.pages,
     *history.pages,
     *tables.pages,
+    *identity.pages,
     *lobby.pages,
     *clubs.pages,
     *voices.pages,

@@ -23,12 +23,14 @@ def refuse_unsafe_start() -> None:
     """A server with an https address is on the internet, even if nobody said that it is production."""
     faults: list[str] = []
     if settings.PRODUCTION:
-        found = checks.run_checks(tags=["production", "wechat"], include_deployment_checks=True)
+        found = checks.run_checks(tags=["production", "wechat", "identity"], include_deployment_checks=True)
         faults = [message.msg for message in found if message.is_serious()]
     elif settings.PUBLIC_URL.startswith("https://"):
         faults = list(_plain_dangers())
         if settings.WECHAT.simulated:
             faults.append("PAIZHUO_WECHAT_SIMULATOR is on: anybody can take room cards without paying.")
+        if settings.NPPA.simulated:
+            faults.append("PAIZHUO_NPPA_SIMULATOR is on: anybody passes the real-name check.")
     if faults:
         raise CommandError("\n  ".join([f"Not starting with unsafe settings. {_HINT}", *faults]))
 

@@ -117,7 +117,7 @@ class _Reader:
     def of_a_removal(self, event: e.Event) -> str | None:
         match event:
             case e.Unseated():
-                return f"被请离座位，托管打完本局：{event.reason}"
+                return f"被请离座位，{'' if event.plays_on else '托管'}打完本局：{event.reason}"
             case e.Barred():
                 return f"房主不让{self._name(event.person.id)}再进这个房间"
             case e.Readmitted():

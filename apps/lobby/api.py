@@ -8,6 +8,7 @@ from rest_framework.response import Response
 from apps.accounts.access import player_of
 from apps.common.addresses import client_address
 from apps.common.api import optional, validated
+from apps.identity import standing
 from apps.lobby import advice, crowds, friends, matchmaking, rematch, sponsoring
 from apps.lobby import serializers as shapes
 from apps.lobby.finding import require_room
@@ -34,6 +35,7 @@ def me(request: Request) -> Response:
             "coins": balances.coins,
             "cards": balances.cards,
             "room": seating.room_code_of(player.pk),
+            "identity": standing.of_player(player.pk),
         }
     )
 

@@ -22,6 +22,7 @@ from apps.tables.seating import open_table, require_unseated
 from apps.tables.world import now_ms
 
 _TABLES_TRIED = 10
+_TRY_THE_NEXT = ("room_full", "room_closed", "kept_apart")  # it dealt or closed just now, or an app objects
 _COMPANY_REMEMBERED = timedelta(days=1)
 _MATCHES_REMEMBERED = 20
 
@@ -44,7 +45,7 @@ def seat_with_strangers(kind_id: int, player: Sit) -> Table:
         try:
             return door.submit(table.setup.room_id, player, table)
         except Refusal as refusal:
-            if refusal.code not in ("room_full", "room_closed"):  # else it dealt or closed just now
+            if refusal.code not in _TRY_THE_NEXT:
                 raise
     return open_table(
         Room(kind=Room.Kind.PUBLIC, game=kind.game, options=kind.options, table_kind=kind), player

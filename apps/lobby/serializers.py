@@ -5,6 +5,7 @@ from typing import Any
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
+from apps.identity.standing import Standing
 from apps.bots.choice import LEVELS
 from apps.lobby.rematch import Offer
 from apps.policy.current import policy
@@ -22,6 +23,7 @@ class MeSerializer(serializers.Serializer[None]):
     coins = serializers.IntegerField()
     cards = serializers.IntegerField(help_text="Room cards that are free to spend.")
     room = serializers.CharField(allow_null=True)
+    identity = serializers.ChoiceField(Standing.choices, help_text="`none` while real-name checks are off.")
 
 
 class GameSerializer(serializers.Serializer[None]):

@@ -18,6 +18,8 @@ cards_spent = Signal()  # table, cards (by payer), at
 hand_ended = Signal()  # table (as it stood before the end), result, at
 room_closed = Signal()  # table (closed), at
 company_changed = Signal()  # table, at: somebody sat or stood, or the match began, moved on a hand or ended
+server_listening = Signal()  # host, port: from `paizhuo serve`, before its first request
+players_seen = Signal()  # players: ids, with a socket just now; sent by `live/roll.py`, outside any change
 
 
 def ask(table: Table, player_id: int, wish: Wish) -> None:

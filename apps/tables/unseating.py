@@ -9,11 +9,11 @@ from apps.tables.core.commands import Unseat
 from apps.tables.models import Head
 
 
-def unseat(player_id: int, reason: str) -> None:
+def unseat(player_id: int, reason: str, *, plays_on: bool = False) -> None:
     """From wherever they sit. `reason` is a sentence for the player."""
     for head in Head.objects.filter(room__sitter=player_id):
         if table := dissolving.read_table(head):  # a damaged table fines nobody, and must not stop a ban
-            door.submit(head.pk, Unseat(player_id, reason), table)
+            door.submit(head.pk, Unseat(player_id, reason, plays_on), table)
 
 
 @receiver(player_cut_off)

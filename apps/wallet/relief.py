@@ -1,5 +1,6 @@
 """A few gifts of coins a day for a player who can no longer sit at any coin table."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 
 from django.db import transaction
@@ -11,7 +12,7 @@ from apps.common.refusal import Refusal
 from apps.policy.current import policy
 from apps.wallet import gifts
 from apps.wallet.balances import balances_of, lock_coins
-from apps.wallet.ledger import between, post
+from apps.wallet.ledger import LedgerError, between, post
 from apps.wallet.models import Account, Kind, Transfer, Unit
 
 
@@ -24,7 +25,7 @@ class Offer:
 
 
 def offer(player: Player) -> Offer:
-    settings, left = policy(), len(_unused_keys(player))
+    settings, left = policy(), len(_unused_keys(gifts.holder_of(player)))
     broke = balances_of(player.pk).coins < settings.relief_below
     return Offer(settings.relief_coins, settings.relief_below, left, available=broke and left > 0)
 
@@ -33,28 +34,33 @@ def offer(player: Player) -> Offer:
 def claim(player: Player) -> int:
     """The coins given."""
     merging.hold_active(player.pk)
-    settings = policy()
-    if gifts.recipient(player) is None:
-        raise Refusal("no_relief", "绑定微信后才能领救济金。")
-    if not _todays_keys(player):
+    settings, holder = policy(), gifts.holder_of(player)
+    if holder.name is None:
+        raise Refusal("no_relief", holder.why_not)
+    if not _todays_keys(holder):
         raise Refusal("no_relief", "这个账号现在不能领救济金。")
     if lock_coins([player.pk])[player.pk] >= settings.relief_below:
         raise Refusal("not_broke", f"金币少于 {settings.relief_below} 时才能领救济金。")
-    if not (keys := _unused_keys(player)):
-        raise Refusal("relief_used_up", "今天的救济金已经领完了，明天再来吧。积分场不需要金币。")
-    post(Kind.RELIEF, keys[0], between(Account.GIFTS, player.pk, Unit.COINS, settings.relief_coins))
-    return settings.relief_coins
+    for key in _unused_keys(holder):
+        with suppress(LedgerError):  # another of their accounts has just taken this one
+            post(Kind.RELIEF, key, between(Account.GIFTS, player.pk, Unit.COINS, settings.relief_coins))
+            return settings.relief_coins
+    raise Refusal("relief_used_up", "今天的救济金已经领完了，明天再来吧。积分场不需要金币。")
 
 
-def _todays_keys(player: Player) -> list[str]:
+def _todays_keys(holder: gifts.Holder) -> list[str]:
     """One key for each claim that a day allows, so the ledger itself holds the limit."""
-    name, today = gifts.recipient(player), timezone.localdate()
-    if name is None or not policy().relief_coins:
+    if holder.name is None or not policy().relief_coins:
         return []
-    return [f"{name}:{today}:{number + 1}" for number in range(policy().relief_per_day)]
+    return [f"{holder.name}:{timezone.localdate()}:{number + 1}" for number in range(policy().relief_per_day)]
 
 
-def _unused_keys(player: Player) -> list[str]:
-    keys = _todays_keys(player)
-    used = set(Transfer.objects.filter(kind=Kind.RELIEF, key__in=keys).values_list("key", flat=True))
-    return [key for key in keys if key not in used]
+def _unused_keys(holder: gifts.Holder) -> list[str]:
+    """What their accounts claimed today under another name, before we knew them for one person, counts too."""
+    if not (keys := _todays_keys(holder)):
+        return []
+    midnight = timezone.localtime().replace(hour=0, minute=0, second=0, microsecond=0)
+    claimed = gifts.given_to(holder.accounts, Kind.RELIEF).filter(unit=Unit.COINS, created_at__gte=midnight)
+    by_name = Transfer.objects.filter(kind=Kind.RELIEF, key__in=keys).values_list("key")
+    used = {key for (key,) in by_name.union(claimed.values_list("transfer__key"))}
+    return [key for key in keys if key not in used][: max(0, len(keys) - len(used))]

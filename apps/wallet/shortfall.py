@@ -20,7 +20,7 @@ def binding_brings(player_id: int, unit: Unit) -> str:
 
     It says "the first time" because we cannot know yet whether their WeChat has been here before.
     """
-    if not settings.WECHAT.signs_in or unit == Unit.POINTS:
+    if not settings.WECHAT.signs_in or settings.NPPA.on or unit == Unit.POINTS:  # with real names, by those
         return ""
     player, rules = Player.objects.get(pk=player_id), policy()
     if player.is_staff or gifts.recipient(player) is not None:

@@ -8,6 +8,7 @@ OPEN = """
     /clubs/guide /clubs/<club> /c/<link> /c/<link>/qr.png
     /voice-packs/<pack_id>-<version>/<family>
     /restore/<token> /wechat/sign-in /wechat/payer /wechat/callback /MP_verify_<token>.txt
+    /nppa-simulator/<path>
     /wechat-simulator/<path> /healthz /readyz /manifest.webmanifest /favicon.ico /static/<version>/<name>
     /api/v1/schema /api/v1/auth/guest /api/v1/auth/login /api/v1/products /api/v1/replays/<token>/record
     /api/v1/wechat/pay/v2/notify /api/v1/wechat/pay/v3/notify /api/v1/wechat/share /admin/login/
@@ -19,6 +20,7 @@ PLAYERS = """
     /api/v1/me /api/v1/me/data /api/v1/me/close /api/v1/auth/logout /api/v1/auth/nickname
     /api/v1/auth/register /api/v1/auth/password /api/v1/auth/sign-ins /api/v1/auth/sign-ins/end-others
     /api/v1/auth/face
+    /identity /api/v1/me/identity
     /api/v1/auth/terms /wechat/merge /api/v1/wechat/merge
     /api/v1/reports /api/v1/reports/acknowledge
     /api/v1/voice-packs

@@ -139,6 +139,7 @@ class Unseat(Struct, frozen=True):
 
     player: int
     reason: str  # which they read
+    plays_on: bool = False  # they finish that hand themselves
 
 
 class MachineMove(Struct, frozen=True):

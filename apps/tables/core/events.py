@@ -46,6 +46,7 @@ class Unseated(Tagged, frozen=True):
 
     seat: int
     reason: str
+    plays_on: bool = False  # else 托管 takes over
 
 
 class Barred(Tagged, frozen=True):

@@ -70,7 +70,8 @@ def _stood(table: Table, event: e.Stood) -> Table:
 
 @_fold
 def _unseated(table: Table, event: e.Unseated) -> Table:
-    return _change(table, event.seat, unseated=event.reason, auto=True, absence=None)
+    auto = table.at(event.seat).auto or not event.plays_on
+    return _change(table, event.seat, unseated=event.reason, auto=auto, absence=None)
 
 
 @_fold

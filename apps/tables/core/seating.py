@@ -106,7 +106,7 @@ def unseat(change: Change, command: Unseat) -> None:
         for held_for_them in [number for number, who in table.held.items() if who.id == command.player]:
             change.add(SeatOpened(held_for_them))
     elif table.at(number).unseated is None:
-        change.add(Unseated(number, command.reason))
+        change.add(Unseated(number, command.reason, command.plays_on))
 
 
 def stand_the_unseated(change: Change) -> None:

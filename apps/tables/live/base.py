@@ -54,6 +54,8 @@ class TableConsumer(AsyncWebsocketConsumer):
             pass
         finally:  # `disconnect` is not called for a consumer that raises
             self._leave()
+            if self.live:
+                self.hub.roll.note(self.link)
             if self._plain:
                 self._plain.drop()
 
@@ -101,6 +103,7 @@ class TableConsumer(AsyncWebsocketConsumer):
         await self.accept()
         self.link = Link(identity, socket, inbound.wants_in(self.scope["query_string"]))
         self.live = self.hub.adopt(table)
+        self.hub.roll.note(self.link)
         logs.about(room=table.setup.code, room_id=table.setup.room_id, player=identity.player_id)
         return self.live
 

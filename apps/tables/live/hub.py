@@ -8,6 +8,7 @@ from apps.tables.core.state import Table
 from apps.tables.live.entrance import Entrance
 from apps.tables.live.gallery import Gallery
 from apps.tables.live.host import Host
+from apps.tables.live.roll import Roll
 from apps.tables.live.table import LiveTable
 
 
@@ -18,6 +19,7 @@ class Hub(Host):
         self._by_code: WeakValueDictionary[str, LiveTable] = WeakValueDictionary()
         self.entrance = Entrance()
         self.gallery = Gallery(self, self.tables)
+        self.roll = Roll(self.tables)
         loop = asyncio.get_running_loop()
         announce.local = announce.LocalServer(
             self.id,
@@ -53,3 +55,4 @@ class Hub(Host):
         if announce.local and announce.local.id == self.id:
             announce.local = None
         await super().stop()
+        self.roll.stop()

@@ -55,6 +55,7 @@ class Pulse:
         await self.renew()  # no socket is taken before there is a lease
         hub.start(repeat(self._beat, leases.RENEW_SECONDS))
         hub.start(repeat(self.watch_sockets, 1))
+        hub.start(repeat(hub.roll.call, 1))
         hub.start(repeat(self._forget_allowances, 60))
         if settings.REDIS_URL:
             hub.start(repeat(self._listen, 1))

@@ -15,6 +15,7 @@ from apps.common import metrics
 from apps.common.database import migrate
 from apps.common.production import refuse_unsafe_start
 from apps.payments.simulator import service as wechat_simulator
+from apps.tables import signals
 from apps.tables.live import stopping
 from apps.tables.live.inbound import LARGEST_READ
 from apps.tables.live.protocol import Socket
@@ -44,6 +45,7 @@ class Command(BaseCommand):
             _publish_metrics(metrics_host, metrics_port)
         listener = _listen(host, port)
         wechat_simulator.start_if_asked(_addresses(host), listener.getsockname()[1])
+        signals.server_listening.send(Command, host=host, port=listener.getsockname()[1])
         self._greet(host, listener.getsockname()[1])
         connections.close_all()
         config = uvicorn.Config(

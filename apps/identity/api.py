@@ -1,0 +1,31 @@
+from django.views.decorators.debug import sensitive_variables
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.decorators import api_view
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from apps.accounts.access import player_of
+from apps.accounts.api import TextField
+from apps.common.addresses import client_address
+from apps.common.api import validated
+from apps.identity import checking
+from apps.identity.standing import Standing
+
+
+class CitizenSerializer(serializers.Serializer[None]):
+    name = TextField()
+    id_number = TextField()
+
+
+class IdentitySerializer(serializers.Serializer[None]):
+    identity = serializers.ChoiceField(Standing.choices)
+
+
+@extend_schema(request=CitizenSerializer, responses=IdentitySerializer)
+@api_view(["POST"])
+@sensitive_variables()
+def my_identity(request: Request) -> Response:
+    form = validated(CitizenSerializer, request)
+    standing = checking.submit(player_of(request), form["name"], form["id_number"], client_address(request))
+    return Response({"identity": standing})

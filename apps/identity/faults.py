@@ -1,0 +1,47 @@
+"""What went wrong in the latest calls to the service, for the log and for the operator."""
+
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.utils import timezone
+
+from apps.common.outbound import CallFailed, Declined
+from apps.identity.models import Fault
+from apps.identity.service.client import Throttled
+from apps.identity.service.wire import Call, Error
+
+logger = logging.getLogger(__name__)
+
+_ANSWERS = {str(error) for error in (Error.BAD_NUMBER, Error.BAD_NAME, Error.NO_SUCH_CHECK)}
+_ADVICE = {
+    str(Error.ADDRESS_NOT_ALLOWED): "服务器的 IP 不在白名单里，请到实名认证系统的网站上添加",
+    str(Error.BUSY): "对方繁忙，一般一分钟后恢复",
+    str(Error.EXPIRED): "服务器的时间不准，请让技术人员校时",
+    str(Error.BAD_SIGNATURE): "签名不对，请让技术人员核对 NPPA_SECRET_KEY",
+}
+
+
+@contextmanager
+def noted(call: Call) -> Iterator[None]:
+    """Wrap one call. Its failure is raised again, and logged unless the call before failed alike."""
+    try:
+        yield
+    except Throttled:
+        raise
+    except CallFailed as failure:
+        if isinstance(failure, Declined) and failure.code in _ANSWERS:
+            Fault.objects.filter(pk=call.name).delete()
+            raise
+        cause = str(failure)[:64]
+        if not Fault.objects.filter(pk=call.name, cause=cause).update(at=timezone.now()):
+            logger.warning("The real-name service failed a %s: %s", call.name, cause)
+            Fault.objects.update_or_create(call=call.name, defaults={"cause": cause, "at": timezone.now()})
+        raise
+    Fault.objects.filter(pk=call.name).delete()
+
+
+def advice(fault: Fault) -> str:
+    if not fault.cause.isdecimal():
+        return f"连不上（{fault.cause}）"
+    return f"{_ADVICE.get(fault.cause, '请让技术人员核对 NPPA_APP_ID 和 NPPA_BIZ_ID')}（错误码 {fault.cause}）"

@@ -1,0 +1,79 @@
+"""What a standing opens and closes. The other apps ask by their signals, and know nothing of real names."""
+
+from django.conf import settings
+from django.db import transaction
+from django.dispatch import receiver
+from django.utils import timezone
+
+from apps.accounts import merging
+from apps.accounts.models import Player
+from apps.accounts.signals import clearance_asked
+from apps.common.refusal import Refusal
+from apps.identity import standing
+from apps.identity.standing import Standing
+from apps.rooms.models import Room
+from apps.tables import signals, unseating, watching
+from apps.tables.core.state import Table
+from apps.tables.models import Sitter
+from apps.wallet import gifts
+
+_UNCHECKED = (Standing.NONE, Standing.PENDING)
+
+
+@receiver(clearance_asked)
+def require_verified(player_id: int, **_: object) -> None:
+    if settings.NPPA.on and (current := standing.of_player(player_id)) != Standing.VERIFIED:
+        raise standing.refusal(current)
+
+
+@receiver(signals.question)
+def guard_the_door(table: Table, player_id: int, wish: signals.Wish, **_: object) -> None:
+    """Managing stays open, or a room opened before the checks could never be dissolved for its cards."""
+    if not settings.NPPA.on or wish == "manage":
+        return
+    identity = standing.identity_of(player_id)
+    current = standing.of(identity)
+    if wish == "sit" and current in _UNCHECKED and any(who.id == player_id for who in table.held.values()):
+        return  # back to a match that began before the checks
+    if identity is None or current != Standing.VERIFIED:
+        raise standing.refusal(current)
+    seated = standing.passed().filter(pk__in=[seat.person.id for seat in table.humans.values()])
+    if wish == "sit" and table.public and seated.filter(person=identity.person).exists():
+        raise Refusal("kept_apart", "你的另一个账号在这一桌。", 403)
+
+
+@receiver(gifts.holder_sought)
+def name_the_holder(player_id: int, **_: object) -> gifts.Holder | None:
+    if not settings.NPPA.on:
+        return None
+    identity = standing.identity_of(player_id)
+    if identity is None or standing.of(identity) != Standing.VERIFIED:
+        return gifts.Holder(None, [player_id], "完成实名认证后才能领救济金。")
+    accounts = standing.passed().filter(person=identity.person).values_list("pk", flat=True)
+    return gifts.Holder(f"person:{identity.person}", list(accounts))
+
+
+def follow_standing(player: Player) -> None:
+    """Call it in the transaction that changed the standing, with the player held."""
+    current = standing.of_player(player.pk)
+    if current == Standing.VERIFIED:
+        gifts.welcome(player)
+    elif current != Standing.PENDING:
+        unseating.unseat(player.pk, standing.refusal(current).message)
+        watching.dismiss(player.pk)
+
+
+def welcome_the_grown_up() -> None:
+    due = standing.passed().filter(due_at__lte=timezone.now())
+    for player_id in due.values_list("pk", flat=True):
+        with transaction.atomic():
+            player = merging.hold(player_id)
+            if due.filter(pk=player_id).update(due_at=None):
+                follow_standing(player)
+
+
+def clear_public_tables() -> None:
+    """A public table never ends, so those who sat down before the checks get the hand that is in play."""
+    strangers = Sitter.objects.filter(room__kind=Room.Kind.PUBLIC)
+    for player_id in strangers.exclude(pk__in=standing.passed().values("pk")).values_list("pk", flat=True):
+        unseating.unseat(player_id, standing.refusal(Standing.NONE).message, plays_on=True)

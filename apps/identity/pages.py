@@ -1,0 +1,21 @@
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_safe
+
+from apps.accounts.access import local_path, player_of, player_required
+from apps.identity import standing
+from apps.identity.standing import Standing
+from apps.tables.seating import room_code_of
+
+
+@require_safe
+@player_required
+def identity_page(request: HttpRequest) -> HttpResponse:
+    """The form, or why the player must wait. Whoever has nothing to do here goes on to `next`."""
+    player_id, destination = player_of(request).pk, local_path(request.GET.get("next"))
+    current = standing.of_player(player_id)
+    if not settings.NPPA.on or current == Standing.VERIFIED:
+        return redirect(destination)
+    context = {"standing": current, "next": destination, "seated": room_code_of(player_id)}
+    return render(request, "identity/page.html", context)

@@ -1,0 +1,1 @@
+"""The national real-name service: its wire format, our client, and a simulator."""

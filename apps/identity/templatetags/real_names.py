@@ -1,0 +1,38 @@
+from datetime import timedelta
+from typing import Any
+
+from django import template
+from django.conf import settings
+from django.utils import timezone
+
+from apps.identity import faults, reporting, standing
+from apps.identity.models import Fault
+from apps.identity.standing import Standing
+
+register = template.Library()
+
+_DAYS_SHOWN = 7
+_FAULTS_SHOWN_FOR = timedelta(days=1)
+_CALLS = {"check": "实名认证", "query": "查询认证结果", "report": "上报上下线"}
+
+
+@register.simple_tag(takes_context=True)
+def real_name(context: template.Context) -> Standing | None:
+    """The reader's standing, or None if checks are off."""
+    return standing.of_player(context["request"].user.pk) if settings.NPPA.on else None
+
+
+@register.inclusion_tag("identity/alerts.html")
+def real_name_alerts() -> dict[str, Any]:
+    """For the operator's home page."""
+    if not settings.NPPA.on:
+        return {"off": True}
+    recent = Fault.objects.filter(at__gt=timezone.now() - _FAULTS_SHOWN_FOR).order_by("pk")
+    undelivered = reporting.undelivered(timezone.localdate() - timedelta(days=_DAYS_SHOWN - 1))
+    return {
+        "simulated": settings.NPPA.simulated,
+        "faults": [(_CALLS[fault.call], fault.at, faults.advice(fault)) for fault in recent],
+        "days": _DAYS_SHOWN,
+        "undelivered": sum(undelivered.values()),
+        **undelivered,
+    }
