@@ -12,7 +12,7 @@ from apps.tables import timekeeping, world
 from apps.wallet import levels
 from tests.flushing import flush_keeps_seeds
 
-pytest_plugins = ["tests.support.fixtures", "tests.support.wechat"]
+pytest_plugins = ["tests.support.fixtures", "tests.support.wechat", "tests.support.nppa"]
 
 gc.set_threshold(20_000, 10, 10)  # as the product does
 

@@ -9,7 +9,7 @@ from apps.console.models import OfferedRole
 ROLES = {
     "客服": """
         view_player change_player adjust_wallet view_entry view_playedhand view_room view_complaint
-        view_opentable dissolve_table view_order view_refund restore_account
+        view_opentable dissolve_table view_order view_refund restore_account approve_identity
         view_report change_report view_club
         view_compensation add_compensation
     """,

@@ -25,7 +25,6 @@ MISSES = Limit("identity misses by address", 100, 3600, "这个网络上认证�
 PENDING_FOR = timedelta(hours=48)
 _SOONEST, _LATEST = timedelta(seconds=2), timedelta(minutes=10)
 _FOLLOWED_AT_ONCE = 100
-_OPEN = (Standing.NONE, Standing.FAILED)  # any other standing is not the player's to change
 _OUTCOMES = {
     Status.VERIFIED: Identity.Outcome.PASSED,
     Status.PENDING: Identity.Outcome.PENDING,
@@ -38,13 +37,13 @@ def submit(player: Player, name: str, number: str, address: str) -> Standing:
     if not settings.NPPA.on:
         raise Refusal("identity_off", "本站没有开启实名认证，不用填写。")
     citizen = citizens.read(name, number)
-    if (current := standing.of_player(player.pk)) not in _OPEN:
+    if (current := standing.of_player(player.pk)) not in standing.OPEN:
         return current
     attempt = secrets.token_hex(16)
     result = _ask(attempt, citizen, player.pk, address)
     with transaction.atomic():
         merging.hold_active(player.pk)
-        if standing.of_player(player.pk) in _OPEN:  # else a second tap was answered first
+        if standing.of_player(player.pk) in standing.OPEN:  # else a second tap was answered first
             simulated = settings.NPPA.simulated
             _record(Identity(player=player, at=timezone.now(), attempt=attempt, simulated=simulated), result)
     return standing.of_player(player.pk)

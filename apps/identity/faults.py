@@ -44,4 +44,5 @@ def noted(call: Call) -> Iterator[None]:
 def advice(fault: Fault) -> str:
     if not fault.cause.isdecimal():
         return f"连不上（{fault.cause}）"
-    return f"{_ADVICE.get(fault.cause, '请让技术人员核对 NPPA_APP_ID 和 NPPA_BIZ_ID')}（错误码 {fault.cause}）"
+    words = _ADVICE.get(fault.cause, "一直这样的话，请让技术人员核对 NPPA_APP_ID 和 NPPA_BIZ_ID")
+    return f"{words}（错误码 {fault.cause}）"

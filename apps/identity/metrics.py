@@ -13,9 +13,13 @@ from apps.identity.service import wire
 def real_names() -> Iterator[GaugeMetricFamily]:
     yield GaugeMetricFamily("paizhuo_identity_checks_on", "Whether players are checked.", settings.NPPA.on)
     pending = standing.identities().filter(due_at__isnull=False, outcome=Identity.Outcome.PENDING).count()
-    yield GaugeMetricFamily("paizhuo_identity_checks_pending", "Checks that the service has not decided.", pending)
+    yield GaugeMetricFamily(
+        "paizhuo_identity_checks_pending", "Checks that the service has not decided.", pending
+    )
     failed = set(Fault.objects.values_list("pk", flat=True))
-    failing = GaugeMetricFamily("paizhuo_identity_failing", "Whether the latest call failed.", labels=["call"])
+    failing = GaugeMetricFamily(
+        "paizhuo_identity_failing", "Whether the latest call failed.", labels=["call"]
+    )
     for call in wire.CALLS:
         failing.add_metric([call.name], call.name in failed)
     yield failing

@@ -10,7 +10,9 @@ class Identity(models.Model):
         PASSED = "passed"  # at any age
         FAILED = "failed"
 
-    player = models.OneToOneField(settings.AUTH_USER_MODEL, models.CASCADE, primary_key=True, related_name="+")
+    player = models.OneToOneField(
+        settings.AUTH_USER_MODEL, models.CASCADE, primary_key=True, related_name="+"
+    )
     outcome = models.CharField(max_length=8, choices=Outcome)
     at = models.DateTimeField()  # when it was asked for
     simulated = models.BooleanField(default=False)  # then it counts only while the simulator runs
@@ -31,7 +33,9 @@ class Identity(models.Model):
 class Visit(models.Model):
     """A player whose coming has been queued, and whose going has not."""
 
-    player = models.OneToOneField(settings.AUTH_USER_MODEL, models.CASCADE, primary_key=True, related_name="+")
+    player = models.OneToOneField(
+        settings.AUTH_USER_MODEL, models.CASCADE, primary_key=True, related_name="+"
+    )
     session = models.CharField(max_length=32)  # the service's `si`
     pi = models.CharField(max_length=38)
     seen_at = models.DateTimeField()
@@ -72,7 +76,9 @@ class Undelivered(models.Model):
 
     class Meta:
         default_permissions = []
-        constraints = [models.UniqueConstraint(fields=["date", "cause"], name="one_count_for_a_day_and_cause")]
+        constraints = [
+            models.UniqueConstraint(fields=["date", "cause"], name="one_count_for_a_day_and_cause")
+        ]
 
     def __str__(self) -> str:
         return f"{self.count} {self.cause} on {self.date}"

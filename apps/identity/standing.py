@@ -21,6 +21,9 @@ class Standing(TextChoices):
     MINOR = "minor", "未满 18 周岁"
 
 
+OPEN = (Standing.NONE, Standing.FAILED)  # any other is not the player's to change
+
+
 def identities() -> QuerySet[Identity]:
     """Those that count. Nobody whom the simulator passed is let into the real thing."""
     return Identity.objects.all() if settings.NPPA.simulated else Identity.objects.filter(simulated=False)

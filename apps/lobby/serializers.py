@@ -5,8 +5,8 @@ from typing import Any
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
-from apps.identity.standing import Standing
 from apps.bots.choice import LEVELS
+from apps.identity.standing import Standing
 from apps.lobby.rematch import Offer
 from apps.policy.current import policy
 from apps.policy.words import fit_to_show

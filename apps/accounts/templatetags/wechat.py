@@ -15,6 +15,7 @@ def wechat_sign_in(context: template.Context) -> dict[str, Any]:
     configured = settings.WECHAT.signs_in
     return {
         "configured": configured,
+        "brings_gifts": configured and not settings.NPPA.on,  # else a real name does
         "here": can_sign_in(request),
         "linked": configured and WeChatUser.objects.filter(player=request.user.pk).exists(),
     }

@@ -10,12 +10,13 @@ from unfold.decorators import action
 from apps.accounts import bans, merging, sign_ins
 from apps.accounts.access import player_of
 from apps.accounts.models import Player
-from apps.common.admin import ReadOnlyAdmin, ReasonForm, record_change
+from apps.common.admin import ReasonForm, record_change
 from apps.common.refusal import Refusal
 from apps.console import grants
 from apps.console.admin.cells import as_id, moment
 from apps.console.admin.player_forms import AdjustmentForm, BanForm
 from apps.console.admin.player_overview import last_seen, overview
+from apps.console.admin.real_names import RealNameAdmin
 from apps.wallet.balances import balances_of
 from apps.wallet.ledger import LedgerError
 from apps.wallet.levels import level_of
@@ -23,7 +24,7 @@ from apps.wallet.models import Unit, Wallet
 
 
 @admin.register(Player)
-class PlayerAdmin(ReadOnlyAdmin):
+class PlayerAdmin(RealNameAdmin):
     """No field can be edited here. Each thing that an operator may do is an action that asks why."""
 
     list_display = ["id", "nickname", "level", "points", "coins", "cards", "standing", "created_at"]
@@ -33,8 +34,14 @@ class PlayerAdmin(ReadOnlyAdmin):
     ordering = ["-id"]
     search_fields = ["nickname"]
     search_help_text = "玩家 ID、昵称或用户名"
-    fields = [("id", "nickname"), ("username", "standing"), ("created_at", "last_login"), "seen", "accepted"]
-    actions_detail = ["adjust", "ban", "unban", "sign_out"]
+    fields = [
+        ("id", "nickname"),
+        ("username", "standing"),
+        ("created_at", "last_login"),
+        ("seen", "real_name"),
+        "accepted",
+    ]
+    actions_detail = ["adjust", "ban", "unban", "sign_out", "approve", "revoke"]
     change_form_outer_after_template = "console/player_overview.html"
 
     def get_search_results(self, request: HttpRequest, queryset: QuerySet[Player], term: str) -> Any:

@@ -6,81 +6,116 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     initial = True
 
     dependencies = [
-        ('accounts', '0005_wechat_arrivals'),
+        ("accounts", "0005_wechat_arrivals"),
     ]
 
     operations = [
         migrations.CreateModel(
-            name='Fault',
+            name="Fault",
             fields=[
-                ('call', models.CharField(max_length=8, primary_key=True, serialize=False)),
-                ('cause', models.CharField(max_length=64)),
-                ('at', models.DateTimeField()),
+                ("call", models.CharField(max_length=8, primary_key=True, serialize=False)),
+                ("cause", models.CharField(max_length=64)),
+                ("at", models.DateTimeField()),
             ],
             options={
-                'default_permissions': [],
+                "default_permissions": [],
             },
         ),
         migrations.CreateModel(
-            name='Identity',
+            name="Identity",
             fields=[
-                ('player', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, related_name='+', serialize=False, to=settings.AUTH_USER_MODEL)),
-                ('outcome', models.CharField(choices=[('pending', 'Pending'), ('passed', 'Passed'), ('failed', 'Failed')], max_length=8)),
-                ('at', models.DateTimeField()),
-                ('simulated', models.BooleanField(default=False)),
-                ('attempt', models.CharField(blank=True, max_length=32)),
-                ('due_at', models.DateTimeField(db_index=True, null=True)),
-                ('pi', models.CharField(blank=True, max_length=38)),
-                ('person', models.CharField(blank=True, db_index=True, max_length=32)),
+                (
+                    "player",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="+",
+                        serialize=False,
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "outcome",
+                    models.CharField(
+                        choices=[("pending", "Pending"), ("passed", "Passed"), ("failed", "Failed")],
+                        max_length=8,
+                    ),
+                ),
+                ("at", models.DateTimeField()),
+                ("simulated", models.BooleanField(default=False)),
+                ("attempt", models.CharField(blank=True, max_length=32)),
+                ("due_at", models.DateTimeField(db_index=True, null=True)),
+                ("pi", models.CharField(blank=True, max_length=38)),
+                ("person", models.CharField(blank=True, db_index=True, max_length=32)),
             ],
             options={
-                'verbose_name': '实名认证',
-                'verbose_name_plural': '实名认证',
-                'permissions': [('approve_identity', '人工通过、撤销实名认证')],
-                'default_permissions': [],
+                "verbose_name": "实名认证",
+                "verbose_name_plural": "实名认证",
+                "permissions": [("approve_identity", "人工通过、撤销实名认证")],
+                "default_permissions": [],
             },
         ),
         migrations.CreateModel(
-            name='PlayReport',
+            name="PlayReport",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('session', models.CharField(max_length=32)),
-                ('pi', models.CharField(max_length=38)),
-                ('coming', models.BooleanField()),
-                ('at', models.DateTimeField()),
-                ('held_until', models.DateTimeField(null=True)),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("session", models.CharField(max_length=32)),
+                ("pi", models.CharField(max_length=38)),
+                ("coming", models.BooleanField()),
+                ("at", models.DateTimeField()),
+                ("held_until", models.DateTimeField(null=True)),
             ],
             options={
-                'default_permissions': [],
+                "default_permissions": [],
             },
         ),
         migrations.CreateModel(
-            name='Visit',
+            name="Visit",
             fields=[
-                ('player', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, related_name='+', serialize=False, to=settings.AUTH_USER_MODEL)),
-                ('session', models.CharField(max_length=32)),
-                ('pi', models.CharField(max_length=38)),
-                ('seen_at', models.DateTimeField()),
+                (
+                    "player",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="+",
+                        serialize=False,
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                ("session", models.CharField(max_length=32)),
+                ("pi", models.CharField(max_length=38)),
+                ("seen_at", models.DateTimeField()),
             ],
             options={
-                'default_permissions': [],
+                "default_permissions": [],
             },
         ),
         migrations.CreateModel(
-            name='Undelivered',
+            name="Undelivered",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('date', models.DateField()),
-                ('cause', models.CharField(choices=[('late', 'Late'), ('refused', 'Refused')], max_length=8)),
-                ('count', models.IntegerField(default=0)),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("date", models.DateField()),
+                ("cause", models.CharField(choices=[("late", "Late"), ("refused", "Refused")], max_length=8)),
+                ("count", models.IntegerField(default=0)),
             ],
             options={
-                'default_permissions': [],
-                'constraints': [models.UniqueConstraint(fields=('date', 'cause'), name='one_count_for_a_day_and_cause')],
+                "default_permissions": [],
+                "constraints": [
+                    models.UniqueConstraint(fields=("date", "cause"), name="one_count_for_a_day_and_cause")
+                ],
             },
         ),
     ]

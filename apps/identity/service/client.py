@@ -72,7 +72,11 @@ def _send(
         raise Throttled("too many calls this second") from None
     with calling_out():
         body = wire.seal(account.secret_key, message) if message else ""
-        headers = {"appId": account.app_id, "bizId": account.biz_id, "timestamps": str(time.time_ns() // 10**6)}
+        headers = {
+            "appId": account.app_id,
+            "bizId": account.biz_id,
+            "timestamps": str(time.time_ns() // 10**6),
+        }
         headers["sign"] = wire.signature(account.secret_key, {**headers, **query}, body)
         response = requests.request(
             call.method,

@@ -3,7 +3,6 @@
 Everybody is who they say, unless their name holds 失败 (fails) or 等待 (is pending for a while).
 """
 
-import hashlib
 import hmac
 import logging
 import os
@@ -125,13 +124,14 @@ class Simulator:
             raise _Rejected(Error.UNKNOWN_CALLER)
         if signed["bizId"] != account.biz_id:
             raise _Rejected(Error.CALL_NOT_ALLOWED)
-        if not (stamp.isdecimal() and len(stamp) == 13 and abs(time.time() - int(stamp) / 1000) <= _CLOCK_SECONDS):
+        sent_at = int(stamp) / 1000 if stamp.isdecimal() and len(stamp) == 13 else 0
+        if abs(time.time() - sent_at) > _CLOCK_SECONDS:
             raise _Rejected(Error.EXPIRED)
         parameters = signed | {name: request.GET.get(name, "") for name in request.GET}
         due = wire.signature(account.secret_key, parameters, request.body.decode(errors="replace"))
         if not hmac.compare_digest(sign.encode(), due.encode()):
             raise _Rejected(Error.BAD_SIGNATURE)
-        return int(stamp) / 1000
+        return sent_at
 
     def _count(self, call: Call) -> None:
         now, recent = time.monotonic(), self._calls[call]
@@ -162,7 +162,7 @@ class Simulator:
 
     def pi_of(self, number: str) -> str:
         born = "".join(_DIGITS[int(number[6:14]) // 26**place % 26] for place in reversed(range(6)))
-        return born + hmac.new(self.account.secret_key.encode(), number.encode(), hashlib.sha256).hexdigest()[:32]
+        return born + hmac.digest(self.account.secret_key.encode(), number.encode(), "sha256").hex()[:32]
 
     def _result(self, ai: str) -> object:
         attempt = self._attempts.get(ai)
@@ -205,7 +205,9 @@ def start_if_asked(host: str, port: int, **_: object) -> None:
     (folder / "address").write_text(f"http://{f'[{host}]' if ':' in host else host}:{port}{SIMULATOR_PATH}")
     # The server calls itself, which a proxy named in the environment would not understand.
     os.environ["no_proxy"] = ",".join(filter(None, [os.environ.get("no_proxy"), host]))
-    logger.warning("实名认证是模拟的：格式正确的号码都能通过；姓名里带“%s”或“%s”可以试别的结果。", FAILING, WAITING)
+    logger.warning(
+        "实名认证是模拟的：格式正确的号码都能通过；姓名里带“%s”或“%s”可以试别的结果。", FAILING, WAITING
+    )
 
 
 @csrf_exempt

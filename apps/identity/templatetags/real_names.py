@@ -22,6 +22,11 @@ def real_name(context: template.Context) -> Standing | None:
     return standing.of_player(context["request"].user.pk) if settings.NPPA.on else None
 
 
+@register.simple_tag(takes_context=True)
+def asks_real_name(context: template.Context) -> bool:
+    return real_name(context) in standing.OPEN
+
+
 @register.inclusion_tag("identity/alerts.html")
 def real_name_alerts() -> dict[str, Any]:
     """For the operator's home page."""

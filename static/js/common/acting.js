@@ -2,6 +2,8 @@ import { Refusal } from "./api.js";
 import { find, findAll } from "./dom.js";
 import { toast } from "./toast.js";
 
+const NEEDS_REAL_NAME = ["identity_required", "minor"];
+
 /**
  * Does a control's work once, however often it is tapped meanwhile, and shows a refusal.
  * @param {Element} control
@@ -16,6 +18,7 @@ export async function act(control, work, refused = (refusal) => toast(refusal.me
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     if (error.code === "not_signed_in") location.reload(); // the page knows the way to signing in
+    else if (NEEDS_REAL_NAME.includes(error.code)) await leaveFor(`/identity?next=${encodeURIComponent(location.pathname + location.search)}`);
     else refused(error);
   } finally {
     control.removeAttribute("aria-busy");

@@ -57,7 +57,9 @@ class Command(BaseCommand):
 
     def handle(self, **options: Any) -> None:
         if not settings.NPPA.on:
-            raise CommandError("Set NPPA_APP_ID, NPPA_BIZ_ID and NPPA_SECRET_KEY to the portal's test values.")
+            raise CommandError(
+                "Set NPPA_APP_ID, NPPA_BIZ_ID and NPPA_SECRET_KEY to the portal's test values."
+            )
         if not any(options[case.option] for case in _cases()):
             raise CommandError("Give at least one case. `--help` lists them.")
         passed = failed = 0
