@@ -1,5 +1,6 @@
 """The players' way in, under /api/v1/."""
 
+from django.conf import settings
 from drf_spectacular.utils import extend_schema
 from rest_framework.decorators import api_view
 from rest_framework.request import Request
@@ -35,8 +36,8 @@ def me(request: Request) -> Response:
             "coins": balances.coins,
             "cards": balances.cards,
             "room": seating.room_code_of(player.pk),
-            "identity": standing.of_player(player.pk),
         }
+        | ({"identity": standing.of_player(player.pk)} if settings.NPPA.on else {})
     )
 
 

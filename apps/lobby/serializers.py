@@ -23,7 +23,7 @@ class MeSerializer(serializers.Serializer[None]):
     coins = serializers.IntegerField()
     cards = serializers.IntegerField(help_text="Room cards that are free to spend.")
     room = serializers.CharField(allow_null=True)
-    identity = serializers.ChoiceField(Standing.choices, help_text="`none` while real-name checks are off.")
+    identity = serializers.ChoiceField(Standing.choices, required=False, help_text="If real names are checked.")
 
 
 class GameSerializer(serializers.Serializer[None]):

@@ -3,6 +3,7 @@ from zoneinfo import ZoneInfo
 
 import pytest
 from django.utils import timezone
+from django.views.debug import ExceptionReporter
 
 from apps.common.limits import Limit
 from apps.identity import checking, jobs, standing
@@ -29,7 +30,7 @@ def me(nppa, make_player, api_for):
 
 def test_with_no_setting_nobody_is_asked(make_player, api_for, boss):
     api = api_for(make_player())
-    assert api.get("/api/v1/me").json()["identity"] == "none"
+    assert "identity" not in api.get("/api/v1/me").json()
     assert api.post("/api/v1/practice", {"game": "sandayi"}).status_code == 200
     assert api.post("/api/v1/me/identity", {"name": NAME, "id_number": id_number()}).status_code == 409
     assert "实名认证没有开启" in words_of(boss.get("/admin/"))
@@ -145,3 +146,13 @@ def test_whom_the_simulator_passed_is_unknown_to_the_real_service(nppa, settings
     settings.NPPA = real
     assert standing.of_player(player.pk) == "none"
     assert verify(player) == "verified"
+
+
+def test_djangos_error_report_would_show_neither_name_nor_number(me, monkeypatch):
+    number = id_number()
+    monkeypatch.setattr(Identity, "save", lambda identity: 1 / 0)
+    me.raise_request_exception = False
+    crash = me.post("/api/v1/me/identity", {"name": NAME, "id_number": number})
+    frames = ExceptionReporter(crash.wsgi_request, *crash.exc_info).get_traceback_data()["frames"]
+    shown = str([frame["vars"] for frame in frames])
+    assert ("attempt" in shown, NAME in shown, number in shown) == (True, False, False)

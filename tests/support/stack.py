@@ -11,10 +11,10 @@ from tests.support.waiting import wait_until
 class Stack(Site):
     """Each process gives PostgreSQL its name, so the database can say which of them wrote what."""
 
-    def __init__(self, *, policy=None):
+    def __init__(self, *, policy=None, env=None):
         self.postgres, self.redis = Postgres(), Redis()
         addresses = {"DATABASE_URL": self.postgres.url(), "REDIS_URL": self.redis.url}
-        super().__init__(env=addresses | {"PGAPPNAME": "server"}, policy=policy)
+        super().__init__(env=addresses | {"PGAPPNAME": "server"} | (env or {}), policy=policy)
         self.servers = [self.server, Server(self.data / "server2.log", self.env | {"PGAPPNAME": "server2"})]
         self.worker = self._celery("worker")
         self.beat = self._celery("beat", "--beat", "--queue=reviews")  # apart, to be killed apart
