@@ -29,6 +29,7 @@ def test_the_example_filled_in_passes_the_deploy_check(tmp_path):
     World.kept_in(tmp_path, account, "")  # makes the key files
     filled = {name: value for field, name in wechat.CREDENTIALS.items() if (value := getattr(account, field))}
     filled["WECHAT_APP_SECRET"] = secrets.token_hex(16)  # the simulator's is not of WeChat's form
+    filled |= {"NPPA_APP_ID": "app", "NPPA_BIZ_ID": "biz", "NPPA_SECRET_KEY": secrets.token_hex(16)}
     env = example(**required(), **filled, WECHAT_MP_VERIFY="MP_verify_AbC123.txt")
     done = paizhuo(tmp_path, env, "check", "--deploy", "--fail-level=DEBUG")
     assert done.returncode == 0, done.stderr
