@@ -23,7 +23,7 @@ class MeSerializer(serializers.Serializer[None]):
     coins = serializers.IntegerField()
     cards = serializers.IntegerField(help_text="Room cards that are free to spend.")
     room = serializers.CharField(allow_null=True)
-    identity = serializers.ChoiceField(Standing.choices, required=False, help_text="If real names are checked.")
+    identity = serializers.ChoiceField(Standing.choices, required=False, help_text="With checks on.")
 
 
 class GameSerializer(serializers.Serializer[None]):

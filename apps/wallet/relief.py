@@ -56,7 +56,7 @@ def _todays_keys(holder: gifts.Holder) -> list[str]:
 
 
 def _unused_keys(holder: gifts.Holder) -> list[str]:
-    """What their accounts claimed today under another name, before we knew them for one person, counts too."""
+    """What their accounts claimed today before we knew them for one person counts too."""
     if not (keys := _todays_keys(holder)):
         return []
     midnight = timezone.localtime().replace(hour=0, minute=0, second=0, microsecond=0)

@@ -59,7 +59,7 @@ def test_an_invited_stranger_fills_in_one_form_and_sits_in_that_room(site, phone
         expect(page.get_by_role("alert")).to_contain_text(said)
     assert_accessible(page)
     assert_no_overflow(page)
-    page.get_by_role("button", name="末位是 X").click()
+    page.get_by_role("button", name="末位X").click()
     page.get_by_role("button", name="入座").click()
     expect(page.get_by_role("button", name="准备")).to_be_visible()
     assert page.url == f"{site.url}/r/{code}"
