@@ -52,6 +52,7 @@ def _invitation(table: Table, player_id: int | None) -> dict[str, Any]:
         "held_for": [person.nickname for person in table.held.values() if person.id != player_id],
         "free_seats": 0 if removed else len(seating.seats_open_to(table, player_id)),
         "removed": removed,
+        "may_watch": table.format.watchers and not removed,
         "after_this_hand": bool(table.play and seating.seats_open_to(replace(table, play=None), player_id)),
         "closed": table.closed is not None,
     }

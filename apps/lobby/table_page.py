@@ -15,8 +15,11 @@ from apps.tables.phrases import PHRASES
 from apps.wallet.levels import all_levels
 
 
-def table_page(request: HttpRequest, table: Table) -> HttpResponse:
-    game = table.game
+def table_page(
+    request: HttpRequest, table: Table, watching: dict[str, int | None] | None = None
+) -> HttpResponse:
+    """`watching` is what a watcher's page needs in order to offer a seat."""
+    game, script = table.game, "watch" if watching else "table"
     notice = notices.take(request.user.pk, table.setup.room_id) if table.closed and request.user.pk else None
     venue = score_sheets.venue_of(table.setup.room_id, table.setup.kind)
     data = {
@@ -39,9 +42,10 @@ def table_page(request: HttpRequest, table: Table) -> HttpResponse:
         "score_sheet": score_sheets.path_of(table.setup.room_id) if table.format.by_invitation else None,
         "flee_bar_seconds": policy().flee_bar_seconds,
         "notice": notice.text if notice else None,
+        "watching": watching,
     }
     response = render(
-        request, "table/table.html", {"table": data, "entry": f"js/games/{game.family}/table.joined.js"}
+        request, "table/table.html", {"table": data, "entry": f"js/games/{game.family}/{script}.joined.js"}
     )
     add_never_cache_headers(response)  # the same address is an invitation once the player has left
     return response

@@ -1,5 +1,6 @@
 """Tables at which the measured server has nobody. This runs inside Django."""
 
+import logging
 from unittest.mock import patch
 
 from django.core.management.color import no_style
@@ -34,6 +35,7 @@ def desert(count: int, stage: str) -> None:
 
     In a `waiting` one the owner sits alone. From a `playing` one all four have dropped after the deal.
     """
+    logging.disable(logging.INFO)
     seated = 4 if stage == "playing" else 1
     with patch.object(Change, "timer", lambda change, seconds: Timer(change.now, change.now + 1000)):
         for _ in range(count):

@@ -11,15 +11,17 @@ const RETRY_MS = [0, 500, 1000, 2000, 4000];
 const MOST_REFUSALS = 5;
 
 /** @type {Record<number, Loss>} */
-const FINAL_CLOSES = { 4001: "signed_out", 4002: "replaced" };
+const FINAL_CLOSES = { 4001: "signed_out", 4002: "replaced", 4003: "dismissed" };
 
 /**
- * @typedef {"signed_out" | "replaced" | "unseated" | "refused"} Loss why there is no point in reconnecting
+ * @typedef {"signed_out" | "replaced" | "unseated" | "dismissed" | "refused"} Loss why there is no point in reconnecting
  * @typedef {object} Listener
+ * @property {boolean} watching
  * @property {() => Record<string, string>} query for the socket's address
  * @property {(state: import("./types.js").State, fresh: boolean) => void} onState `fresh` for a socket's first
  * @property {(error: { code: string, message: string }) => void} onError
  * @property {(frame: import("./types.js").Frame) => void} onAside a voice or a toss
+ * @property {(watchers: import("./audience.js").Watcher[]) => void} onAudience
  * @property {() => void} onDown
  * @property {(loss: Loss) => void} onLost
  */
@@ -39,8 +41,8 @@ export function connect(code, listener) {
     clearTimeout(retry);
     // The old socket is closed only once the new one has answered, so that the others never see me offline.
     const previous = socket;
-    const address = `${location.origin.replace("http", "ws")}/ws/v1/rooms/${code}`;
-    const mine = (socket = new WebSocket(`${address}?${new URLSearchParams({ patches: "1", voice: "1", toss: "1", ...listener.query() })}`));
+    const address = `${location.origin.replace("http", "ws")}/ws/v1/rooms/${code}${listener.watching ? "/watch" : ""}`;
+    const mine = (socket = new WebSocket(`${address}?${new URLSearchParams({ patches: "1", watchers: "1", voice: "1", toss: "1", ...listener.query() })}`));
     let greeted = false;
     /** @type {import("./types.js").State} this socket's latest */
     let state;
@@ -54,6 +56,7 @@ export function connect(code, listener) {
       const frame = JSON.parse(data);
       if (frame.type === "error") listener.onError(frame);
       if (frame.type === "voice" || frame.type === "toss") listener.onAside(frame);
+      if (frame.type === "watchers") listener.onAudience(frame.people);
       if (frame.type === "pong") setTimeout(() => mine === socket && frame.seq > seq && open(), PUSH_GRACE_MS);
       const stale = greeted && frame.seq < seq;
       if (frame.type === "patch") state = { ...patched(state, frame, heardAt - state.received), received: heardAt };
@@ -86,7 +89,10 @@ export function connect(code, listener) {
     const asked = seq;
     /** @type {Loss | false} */
     const loss = await get("me").then(
-      (me) => (me.room !== code ? "unseated" : ++refusals >= MOST_REFUSALS && "refused"),
+      (me) => {
+        if (listener.watching) return ++refusals >= MOST_REFUSALS && "dismissed";
+        return me.room !== code ? "unseated" : ++refusals >= MOST_REFUSALS && "refused";
+      },
       (refusal) => (refusal.status === 401 || refusal.status === 403) && "signed_out",
     );
     if (loss && seq === asked && !ended) lose(loss);

@@ -21,7 +21,7 @@ const seatsWhere = (state, test) => state.seats.flatMap((_, seat) => (test(playe
 const names = (state, seats) => (seats.length > 2 ? ` ${seats.length} 个人` : seats.map((seat) => nameAt(state, seat)).join("、"));
 
 /** @param {State} state */
-function awaited(state) {
+export function awaitedInLounge(state) {
   switch (state.waiting_for) {
     case "players":
       return `还差 ${seatsWhere(state, (player) => !player).length} 人`;
@@ -59,7 +59,7 @@ export function loungeOffer(table) {
   if (state.closed) return { layout: "", prompt: [state.closed.message], controls: [] };
   const friends = table.data.format.by_invitation;
   const closing = state.closes_in_ms !== null && state.closes_in_ms < CLOSING_SOON_MS && friends;
-  const prompt = [awaited(state), ...(closing ? ["，", countdown(state, state.closes_in_ms || 0, "minutes"), " 后关房"] : [])];
+  const prompt = [awaitedInLounge(state), ...(closing ? ["，", countdown(state, state.closes_in_ms || 0, "minutes"), " 后关房"] : [])];
   const invite = { label: "邀请好友", press: () => table.open("invitation") };
   const leave = { label: "离开", press: () => table.open("leave") };
   if (state.waiting_for === "cards" && state.lounge) {
@@ -114,8 +114,8 @@ export function networkWarning(state) {
 export function drawLounge(table) {
   const state = table.state();
   const lounge = find("#lounge");
-  lounge.hidden = inHand(state);
-  if (lounge.hidden) return;
+  lounge.hidden = inHand(state) && !table.watcher;
+  if (inHand(state)) return void (table.watcher && redraw(lounge, table.watcher.note()));
   const { room } = state;
   const rules = [
     room.stake > 0 && stakesOf(room),

@@ -3,6 +3,7 @@
 import { find, pageData } from "../common/dom.js";
 import { createWitness } from "../fair/witness.js";
 import { createAnnouncer } from "./announcer.js";
+import { createAudience } from "./audience.js";
 import { connect } from "./connection.js";
 import { lob } from "./motion.js";
 import { createOutbox } from "./outbox.js";
@@ -10,7 +11,7 @@ import { createPacer } from "./pacer.js";
 import { sounds } from "./preferences.js";
 import * as requests from "./requests.js";
 import { createScene } from "./scene.js";
-import { inHand, playerAt } from "./seating.js";
+import { NO_SEAT, inHand, playerAt } from "./seating.js";
 import { createSheets } from "./sheets/index.js";
 import { orient } from "./sideways.js";
 import { play, runningAudio } from "./sound.js";
@@ -21,8 +22,11 @@ import { createStage } from "./stage.js";
 const SWEEP_MS = 300;
 const VOICES_AFTER_MS = 300;
 
-/** @param {import("./types.js").GameModule} game */
-export function start(game) {
+/**
+ * @param {import("./types.js").GameModule} game
+ * @param {import("./types.js").Table["watcher"]} [watcher]
+ */
+export function start(game, watcher = null) {
   /** @type {import("./types.js").TableData} */
   const data = pageData("table-data");
   orient();
@@ -41,6 +45,7 @@ export function start(game) {
     game,
     stage,
     witness,
+    watcher,
     draw,
     state: () => outbox.foresee(shown),
     latest: () => latest,
@@ -106,10 +111,13 @@ export function start(game) {
   const pace = createPacer(show);
   const share = () => ({ commitment, entropy: witness.entropyFor(commitment) });
   const socket = connect(data.code, {
-    query: share,
+    watching: Boolean(watcher),
+    query: watcher ? () => ({}) : share,
+    onAudience: createAudience(data.me),
     onState(state, fresh) {
       latest = state;
       connected = true;
+      if (watcher) return pace((latest = { ...state, seat: NO_SEAT }));
       witness.observe(state);
       if (state.phase === "waiting" && state.commitment !== commitment) {
         commitment = state.commitment;

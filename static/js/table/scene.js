@@ -102,12 +102,12 @@ export function createScene(table) {
     drawBar(connected);
     drawLounge(table);
 
-    const { layout, prompt, controls } = turn.draw(state, held) || loungeOffer(table);
+    const { layout, prompt, controls } = table.watcher ? table.watcher.offer(table) : turn.draw(state, held) || loungeOffer(table);
     redraw(find("#prompt"), prompt);
     find("#prompt").classList.toggle("is-alone", !controls.length);
     showControls(layout, controls);
     showPeeks(inHand(state) ? "hand" : "lounge", peeks(state));
-    showTools("tools", tools(state));
+    showTools("tools", table.watcher ? [{ label: "不看了", press: () => table.open("leave") }] : tools(state));
 
     clock.set(state);
     if (state.turn === null || state.paused_ms !== null) clock.element.remove();

@@ -6,6 +6,9 @@ import { signsOf } from "../common/avatar.js";
 
 const LONGEST_NAME = 5;
 
+/** A watcher's `seat`. The server's null would equal the `turn` of nobody, and the `host` of a room without one. */
+export const NO_SEAT = -1;
+
 /**
  * @param {Position} position
  * @param {number} seat

@@ -85,7 +85,7 @@ export function createStage(root, game, { interactive = false } = {}) {
    */
   function show(position, { openHands, spots, status, scores } = {}) {
     if (!around.length) setSeats(position.seats.length);
-    bottom = position.seat;
+    bottom = Math.max(0, position.seat);
     const playing = Boolean(position.board);
     const laid = spots || (playing ? game.spots(position) : []);
     const sameDeal = shown !== null && shown.hand_id === position.hand_id;

@@ -14,7 +14,7 @@
 /**
  * What a stage needs in order to draw a position.
  * @typedef {object} Position
- * @property {number} seat the one at the bottom of the screen
+ * @property {number} seat the one at the bottom of the screen; a watcher has NO_SEAT, and sees seat 0 there
  * @property {string} phase
  * @property {string | null} hand_id
  * @property {number | null} step
@@ -116,6 +116,7 @@
  * @property {string} home where leaving leads
  * @property {number} flee_bar_seconds
  * @property {string | null} notice what happened while I was away
+ * @property {{ price: number, held: number | null } | null} watching for a watcher: what sitting costs, and a seat kept for me
  */
 
 /**
@@ -196,6 +197,7 @@
  * @property {GameModule} game
  * @property {import("./stage.js").Stage} stage
  * @property {ReturnType<typeof import("../fair/witness.js").createWitness>} witness
+ * @property {typeof import("./watching.js") | null} watcher null for a player
  * @property {() => State} state what is on the screen, with my requests foreseen
  * @property {() => State} latest the newest from the server, which the screen may not have reached
  * @property {() => void} draw

@@ -24,7 +24,7 @@ import { showToss, tossButtons } from "./tosses.js";
 export async function createVoices(table, page) {
   const styles = el("link", { rel: "stylesheet", href: new URL("../../css/voices.css", import.meta.url).href });
   await new Promise((resolve) => document.head.append(Object.assign(styles, { onload: resolve, onerror: resolve })));
-  const isSeated = table.latest().seat !== null;
+  const isSeated = !table.watcher;
   const talk = table.data.format.voice && isSeated ? createTalk(table, page) : null;
   const packs = createPacks(table.data.game.family, page);
 

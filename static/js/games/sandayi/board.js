@@ -83,7 +83,7 @@ export const centre = ({ board }) => (board.kitty && !board.trump ? { label: "äº
 /** @type {Game["peeks"]} */
 export function peeks(position) {
   const { last_trick: trick, taken, points, kitty } = position.board;
-  const { kitty: picked, buried } = position.private;
+  const { kitty: picked, buried } = position.private || { buried: [] };
   const plays = (trick ? trick.plays : []).map((/** @type {Play} */ { seat, card }) => ({
     label: nameAt(position, seat),
     cards: [card],

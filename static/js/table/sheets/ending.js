@@ -16,11 +16,12 @@ const LOSSES = {
   signed_out: ["登录已失效", "请重新登录，再回到牌桌。", "重新登录"],
   replaced: ["在别处打开了", "这一桌已经在别的窗口里打开。", "在这里继续"],
   unseated: ["你已不在这一桌", "离线的时候，房间关闭了，或者座位让给了别人。", "看看房间"],
+  dismissed: ["观战结束了", "房间可能已经散了，或者现在不能观战。", "再试一次"],
   refused: ["连不上牌桌", "网站能打开，但牌桌连不上。换个网络再试试。", "再试一次"],
 };
 
 /** @type {(table: Table, look?: string) => HTMLElement} */
-const wayOut = ({ data: { home } }, look = "") => el("a", { class: `button ${look}`, href: home }, home === "/" ? "回大厅" : "返回");
+export const wayOut = ({ data: { home } }, look = "") => el("a", { class: `button ${look}`, href: home }, home === "/" ? "回大厅" : "返回");
 
 /** @param {Table} table */
 export function openEnding(table) {
@@ -57,6 +58,6 @@ export function openEnding(table) {
  */
 export function openLoss(table, loss) {
   const [title, message, retry] = LOSSES[loss];
-  const back = el("a", { class: "button primary", href: `/r/${table.data.code}` }, retry);
+  const back = el("a", { class: "button primary", href: `/r/${table.data.code}${table.watcher ? "/watch" : ""}` }, retry);
   openSheet({ title, dismissible: false, content: [el("p", { class: "asked" }, message), actions(wayOut(table), back)] });
 }

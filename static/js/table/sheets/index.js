@@ -40,6 +40,7 @@ const OPENERS = {
 export function createSheets(table) {
   /** @type {Map<string, Sheet>} */
   const opened = new Map();
+  const openers = { ...OPENERS, ...(table.watcher && table.watcher.sheets) };
   let [resultSeen, wasInHand, shareOffered] = ["", false, false];
 
   /** @param {string} name */
@@ -50,7 +51,7 @@ export function createSheets(table) {
 
   /** @type {(name: SheetName, which?: number) => void} */
   function open(name, which = 0) {
-    const sheet = !isOpen(name) && OPENERS[name](table, which);
+    const sheet = !isOpen(name) && openers[name](table, which);
     if (sheet) opened.set(name, sheet);
   }
 

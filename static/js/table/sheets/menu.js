@@ -45,12 +45,13 @@ export function openMenu(table) {
     table.stage.resize();
   }
 
+  const seated = !table.watcher;
   const items = [
     item("玩法规则", () => table.open("rules")),
     kind !== "public" && played > 0 && item("总成绩", () => table.open("standings")),
     table.data.format.by_invitation && item("邀请好友", () => table.open("invitation")),
-    kind !== "public" && inHand(state) && state.paused_ms === null && item("暂停", () => propose("pause")),
-    table.data.format.by_invitation && item("解散房间", dissolve),
+    seated && kind !== "public" && inHand(state) && state.paused_ms === null && item("暂停", () => propose("pause")),
+    seated && table.data.format.by_invitation && item("解散房间", dissolve),
     table.data.venue && !inHand(state) && item("看看亲友圈", () => location.assign(table.data.home)),
     item("退出", () => table.open("leave"), "danger"),
   ];
@@ -69,10 +70,10 @@ export function openMenu(table) {
     title: table.data.game.name,
     content: [
       stakes,
-      el("div", { class: "pairs switches" }, switches, toggle("没得选时自动出牌", forcedMoves, table.draw)),
+      el("div", { class: "pairs switches" }, switches, seated && toggle("没得选时自动出牌", forcedMoves, table.draw)),
       packPicker,
       el("div", { class: "pairs" }, items),
-      el("p", { class: "keys muted small" }, KEYS),
+      seated && el("p", { class: "keys muted small" }, KEYS),
     ],
   });
   return sheet;

@@ -72,14 +72,15 @@ export function openResult(table) {
   const { result, seat, room } = table.state();
   if (!result) return null;
   const people = result.scores.map((_, other) => personAt(table.state(), result, other));
+  const isOver = () => table.watcher || table.state().closed; // for me, there is no next hand to ask for
 
   function proceed() {
     sheet.close();
-    if (!table.state().closed) table.ready();
+    if (!isOver()) table.ready();
   }
 
   const next = button("", proceed, "primary");
-  const follow = () => void redraw(next, table.state().closed ? "继续" : readyControl(table, "再来一局").label);
+  const follow = () => void redraw(next, isOver() ? "继续" : readyControl(table, "再来一局").label);
   const other =
     room.kind === "public" ? button("离开", () => table.open("leave")) : button("分享战绩", () => table.open("standings"));
   const reasons = el(
@@ -88,7 +89,7 @@ export function openResult(table) {
     result.arithmetic.length > 0 && el("div", { class: "well" }, result.arithmetic.map((step) => el("p", {}, step))),
     result.exhibits.map(({ label, cards }) => el("p", { class: "result-exhibit large-print" }, label, cardRow(cards))),
     !room.counted && el("p", { class: "muted small" }, "这些分只在本房间算，不计入积分。"),
-    el("p", { class: "result-links" }, proof(table), complaint(table, result), el("a", { href: `/hands/${result.hand_id}` }, "回放与复盘 ›")),
+    !table.watcher && el("p", { class: "result-links" }, proof(table), complaint(table, result), el("a", { href: `/hands/${result.hand_id}` }, "回放与复盘 ›")),
     networkWarning(table.state()),
   );
   const figures = el(
@@ -100,10 +101,10 @@ export function openResult(table) {
   );
   const sheet = openSheet({
     title: result.headline,
-    content: [el("div", { class: "result" }, figures, reasons), actions(!table.state().closed && other, next)],
+    content: [el("div", { class: "result" }, figures, reasons), actions(!isOver() && other, next)],
   });
   sheet.element.classList.add("result-sheet");
-  celebrate(sheet, result, people, seat);
+  if (!table.watcher) celebrate(sheet, result, people, seat);
   follow();
   return { ...sheet, follow };
 }

@@ -1,0 +1,26 @@
+"""/r/CODE/watch: the table's page for somebody without a seat."""
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.views.decorators.http import require_safe
+
+from apps.accounts.access import player_of, player_required
+from apps.common.addresses import client_address
+from apps.lobby.finding import require_room
+from apps.lobby.table_page import table_page
+from apps.tables import log, watching
+from apps.tables.core import funding
+
+
+@require_safe
+@player_required
+def watch_page(request: HttpRequest, code: str) -> HttpResponse:
+    player_id = player_of(request).pk
+    table = log.load(require_room(code, player_id, client_address(request)).pk)
+    if table.seat_of(player_id) is not None:
+        return redirect(f"/r/{code}")
+    watching.require_may_watch(table, player_id)  # a browser cannot read why a socket is refused
+    held = next((number for number, person in table.held.items() if person.id == player_id), None)
+    return table_page(
+        request, table, watching={"price": funding.price_of_sitting(table, player_id), "held": held}
+    )
