@@ -172,6 +172,17 @@ def test_auto_plays_a_hand_to_its_end_with_the_automatic_action(site):
     assert seats[0].wait_for(lambda state: state["result"])["result"]["ending"] == "played"
 
 
+def test_bots_and_the_clock_finish_the_hand_of_a_player_who_stops_moving(site):
+    (seat,) = seat_room(site, people=1)
+    start_hand([seat])
+    play_until([seat], lambda state: state["phase"] == "play" and state["legal"])
+    site.policy(clock_play=1)
+    seat.act(plain_action(seat.state))
+    assert seat.wait_for_frame(lambda frame: frame.get("result"))["result"]["ending"] == "played"
+    log = str(site.sql("SELECT events FROM tables_entry WHERE room_id = %s", seat.state["room"]["id"]))
+    assert {"clock", "machine"} <= set(re.findall(r'"by":"(\w+)"', log))
+
+
 def test_in_practice_strong_bots_move_and_advise(site):
     guest = site.guest()
     code = guest.api("practice", {"game": "sandayi", "level": "strong"})["code"]

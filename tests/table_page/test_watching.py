@@ -10,6 +10,11 @@ from tests.table_page.screen import button, dialog, held
 from tests.table_page.test_live import open_table
 
 
+@pytest.fixture(autouse=True)
+def nobody_is_readied_by_the_clock(site):
+    site.policy(clock_ready=3600)
+
+
 def watch(phone, guest, code):
     page = phone(guest, reduced_motion="reduce")
     page.goto(f"/r/{code}")
@@ -49,7 +54,7 @@ def test_players_see_who_watches_and_a_watcher_takes_a_free_seat_at_the_price_on
 
     seats[3].guest.api(f"rooms/{seats[0].code}/leave", {})
     page.get_by_role("button", name=re.compile("坐下 ?2 张房卡")).dblclick()
-    expect(button(page, "准备")).to_be_visible()
+    expect(button(page, "聊天")).to_be_visible()
     expect(page.locator("[data-place=me]")).to_contain_text("二舅")
     assert friend.me()["cards"] == cards - 2
     expect(dialog(player, "谁在观战")).to_contain_text("现在没有人观战")

@@ -26,10 +26,10 @@ class Command(BaseCommand):
             "--queue", action="append", choices=get_args(jobs.Queue), help="only this queue; may be repeated"
         )
         parser.add_argument(
-            "--clocks", type=int, choices=range(1, 17), default=2, metavar="N", help="workers for that queue"
+            "--clocks", type=int, choices=range(1, 17), default=3, metavar="N", help="workers for that queue"
         )
 
-    def handle(self, *, beat: bool, queue: list[str] | None, clocks: int = 2, **_: Any) -> None:
+    def handle(self, *, beat: bool, queue: list[str] | None, clocks: int = 3, **_: Any) -> None:
         refuse_unsafe_start()
         if not settings.REDIS_URL:
             raise CommandError("Workers need REDIS_URL. Without it `paizhuo serve` does their work itself.")
