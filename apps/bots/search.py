@@ -16,7 +16,7 @@ _MOST_WORLDS = 600
 _ERRORS_TO_DROP = 2.5
 _ERRORS_TO_DEPART = 0.5  # from the usual action
 # A move that looks foolish must be this sure to gain this many points over the best that does not.
-_ERRORS_TO_LOOK_FOOLISH, _GAIN_TO_LOOK_FOOLISH = 2.0, 0.25
+_ERRORS_TO_LOOK_FOOLISH, _GAIN_TO_LOOK_FOOLISH = 1.0, 0.25
 
 
 class Decision(Protocol):

@@ -45,13 +45,19 @@ def edge(view: View, folly: Action) -> float:
     )
 
 
+def expected_gain(view: View, action: Action, rival: Action) -> float:
+    """Far less noisy than `worth`, but only as true as the bots' own picture of the deal."""
+    worlds = islice(family_of(view).decision(view).worlds(Random(0)), 100)
+    return fmean(world(action) - world(rival) for world in worlds)
+
+
 def report(
     game: Game, level: str, earlier: Player | None, hands: int, seed: str, until: str
 ) -> Iterator[str]:
     today = PLAYERS[level]
     kept: dict[str, list[float]] = defaultdict(list)
     gains: dict[str, list[float]] = defaultdict(list)
-    totals = [0.0] * hands
+    totals, expected = [0.0] * hands, [0.0] * hands
     for number in range(hands):
         for hand, follies in temptations(dealt(game, f"{seed}-{number}", any_options=False), until):
             assert hand.turn is not None
@@ -64,8 +70,9 @@ def report(
             gain = 0 if instead == made else worth(hand, instead) - worth(hand, made)
             gains[follies[made]].append(gain)
             totals[number] += gain / game.seats
+            expected[number] += 0 if instead == made else expected_gain(view, instead, made) / game.seats
     yield f"{game.id} {level}, in {hands} hands" + (
-        f": {interval(totals)} a seat and hand" if earlier else ""
+        f": {interval(totals)} a seat and hand, {interval(expected)} in imagined deals" if earlier else ""
     )
     for name in sorted({*gains, *kept}):
         change = f"{len(gains[name]):4} before, {interval(gains[name])} each;" if earlier else ""
