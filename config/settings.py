@@ -65,6 +65,7 @@ INSTALLED_APPS = [
     "apps.identity",
     "apps.lobby",
     "apps.clubs",
+    "apps.daily",
     "apps.reports",
     "apps.voices",
     "apps.console",

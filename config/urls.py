@@ -8,6 +8,7 @@ from apps.accounts import urls as accounts
 from apps.clubs import urls as clubs
 from apps.common import assets, errors
 from apps.console import urls as console
+from apps.daily import urls as daily
 from apps.history import urls as history
 from apps.identity import urls as identity
 from apps.lobby import urls as lobby
@@ -26,6 +27,7 @@ api = [
     *identity.api,
     *lobby.api,
     *clubs.api,
+    *daily.api,
     *reports.api,
     *voices.api,
     path("schema", SpectacularJSONAPIView.as_view()),
@@ -41,6 +43,7 @@ urlpatterns = [
     *lobby.pages,
     *clubs.pages,
     *voices.pages,
+    *daily.pages,
     *console.pages,
     path("api/v1/", include(api)),
     path("admin/", admin.site.urls),

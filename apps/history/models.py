@@ -129,7 +129,7 @@ class MatchTotal(models.Model):
     @property
     def has_code(self) -> bool:
         """Whether its players knew the room by its code."""
-        return self.room_kind not in (RoomKind.PRACTICE, RoomKind.PUBLIC)
+        return self.room_kind not in (RoomKind.PRACTICE, RoomKind.PUBLIC, RoomKind.DAILY)
 
 
 class RoleTotal(models.Model):

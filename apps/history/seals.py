@@ -13,9 +13,13 @@ seals_sought = Signal()  # room_ids (a list or a subquery): a receiver returns t
 
 def sealed_among(room_ids: Iterable[int]) -> set[int]:
     answers = seals_sought.send(PlayedHand, room_ids=room_ids)
-    return {room_id for _, sealed in answers for room_id in cast(Iterable[int], sealed)}
+    return {room_id for _, rooms in answers for room_id in cast(Iterable[int], rooms)}
 
 
 def require_open(hand: PlayedHand) -> None:
     if sealed_among([hand.room_id]):
-        raise Refusal("sealed", "别人还在打这副牌。过了晚上 12 点，就能看回放、复盘和验牌了。", 403)
+        raise sealed()
+
+
+def sealed() -> Refusal:
+    return Refusal("sealed", "别人还在打这副牌。过了晚上 12 点，就能看回放、复盘和验牌了。", 403)

@@ -6,6 +6,7 @@ from contextlib import suppress
 from django.db import transaction
 from django.utils.crypto import salted_hmac
 
+from apps.accounts import merging
 from apps.accounts.models import Player
 from apps.common import sql
 from apps.common.refusal import Refusal
@@ -34,7 +35,8 @@ def require_unseated(player_id: int) -> None:
     if code := room_code_of(player_id):
         sitter = Sitter.objects.filter(pk=player_id).first()
         if sitter and (table := log.load(sitter.room_id)).format.gives_way and not table.play:
-            with suppress(Refusal):  # it has closed meanwhile
+            with suppress(Refusal), transaction.atomic():  # it may have closed meanwhile
+                merging.hold(player_id)  # before any head, as the new seat will
                 door.submit(sitter.room_id, Leave(player=player_id), table)
         if room_code_of(player_id):
             raise Refusal("already_in_room", f"你还在房间 {code} 里，请先回去或者退出")

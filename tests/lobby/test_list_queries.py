@@ -8,7 +8,7 @@ from apps.wallet.ledger import Origin
 from tests.payments.buying import order_for
 
 QUERIES = {
-    "/": 11,  # three are for my clubs
+    "/": 12,  # three are for my clubs, and one for the daily deals
     "/wallet?unit=cards": 4,
     "/orders": 5,
     "/shop": 5,

@@ -22,6 +22,7 @@ PLAYERS = """
     /api/v1/auth/face
     /identity /api/v1/me/identity
     /api/v1/auth/terms /wechat/merge /api/v1/wechat/merge
+    /daily /daily/rankings /daily/best /daily/qr.png /api/v1/daily /api/v1/daily/rankings
     /api/v1/reports /api/v1/reports/acknowledge
     /api/v1/voice-packs
     /api/v1/statement /api/v1/relief /api/v1/orders /api/v1/rankings

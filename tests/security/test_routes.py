@@ -1,10 +1,13 @@
 import re
+from datetime import timedelta
 
 from django.contrib import admin
 from django.test import Client
 from django.urls import URLResolver, get_resolver
 
 from apps.accounts.models import Player
+from apps.daily.rounds import today
+from tests.daily.days import prepared
 from tests.security import routes
 from tests.security.belongings import undone
 
@@ -53,6 +56,7 @@ def signed_in(player):
 
 
 def test_every_route_turns_away_those_it_is_not_for(owned, make_player):
+    prepared(day=today() - timedelta(days=1))  # a round that is over, whose best line anybody may see
     callers = {
         "visitor": Client(),
         "another player": signed_in(make_player("路人")),

@@ -7,7 +7,7 @@ from apps.tables.core.commands import Leave, Open, Sit, Unseat
 from apps.tables.core.events import Closed, Sat, SeatOpened, Stood, Unseated
 from apps.tables.core.state import Closure, Parting, Person, Seat, Table
 
-_BOT_NAMES = ("阿福", "阿喜", "阿旺", "阿顺", "阿乐", "阿宝", "阿吉", "阿康")
+BOT_NAMES = ("阿福", "阿喜", "阿旺", "阿顺", "阿乐", "阿宝", "阿吉", "阿康")
 
 
 def open_room(change: Change, command: Open) -> None:
@@ -80,8 +80,8 @@ def room_full(table: Table) -> Refusal:
 def seat_bot(change: Change, number: int, level: str) -> None:
     table = change.table
     taken = {seat.person.nickname for seat in table.occupied.values()}
-    start = table.bots_seated % len(_BOT_NAMES)
-    names = (f"机器人{name}" for name in _BOT_NAMES[start:] + _BOT_NAMES[:start])
+    start = table.bots_seated % len(BOT_NAMES)
+    names = (f"机器人{name}" for name in BOT_NAMES[start:] + BOT_NAMES[:start])
     bot = Person(-1 - table.bots_seated, next(name for name in names if name not in taken), bot=level)
     change.add(Sat(number, Seat(bot, ready=True)))
 

@@ -41,7 +41,7 @@ export function createPoster(height) {
   }
 
   /**
-   * The picture shows at once, and again when the code has come.
+   * The picture shows at once, and again when the code has come. That is at `qr.png` under the page's path.
    * @type {(path: string, x: number, y: number, size: number) => void}
    */
   function qrCode(path, x, y, size) {
@@ -49,7 +49,7 @@ export function createPoster(height) {
       pen.drawImage(code, x, y, size, size);
       develop();
     };
-    const code = el("img", { src: `${path}/qr.png`, onload });
+    const code = el("img", { src: path.replace(/\?|$/, "/qr.png$&"), onload });
   }
 
   /**

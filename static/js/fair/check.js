@@ -16,6 +16,7 @@ import { dealerOf, drawsOf } from "./shuffle.js";
  * @property {Record<string, unknown>} options
  * @property {number} seats
  * @property {Shuffle | null} shuffle
+ * @property {boolean} [given] Everybody played this deal, so no browser added to its shuffle.
  * @property {unknown} board As it stood at the end.
  * @property {{first: number, hands: string[][], kitty?: string[], leader?: number}} [record] The whole deal, where it is known.
  */
@@ -74,6 +75,7 @@ export async function checkDeal(claim) {
     return failed("桌上出现的牌不是这个种子洗出来的");
   }
 
+  if (claim.given) return { status: "verified", message: "每日复式人人同牌，不加本机的随机数。种子和打牌时的指纹相符，看到的每张牌都对得上。" };
   const but = doubt(notes, handId, shuffle, deal);
   if (but) return partial(but);
   return {

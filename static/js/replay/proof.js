@@ -25,6 +25,7 @@ export async function offerProof(button, replay, download) {
     options: room.options,
     seats,
     shuffle: result.shuffle,
+    given: room.kind === "daily",
     board,
     record,
   });

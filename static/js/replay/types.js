@@ -9,7 +9,7 @@
  * @property {string} hand_id
  * @property {number} seat
  * @property {string} ended_at
- * @property {{ game: string, name: string, family: string, options: Record<string, unknown> }} room
+ * @property {{ kind: string, game: string, name: string, family: string, options: Record<string, unknown> }} room
  * @property {import("../table/types.js").Player[]} seats
  * @property {Moment[]} positions
  * @property {import("../table/types.js").Result} result

@@ -11,7 +11,21 @@ import { createTransport } from "./transport.js";
 /** @typedef {import("../common/dom.js").Child} Child */
 /** @typedef {ReturnType<typeof createViewer>} Viewer */
 
-const MOVE_MS = 900;
+export const MOVE_MS = 900;
+
+/**
+ * @param {import("../table/types.js").GameModule} game
+ * @param {Action} action
+ * @param {import("../table/types.js").Position} before as the seat on turn saw it
+ * @returns {Child[]}
+ */
+export function inWords(game, action, before) {
+  if (action.suit) return ["定", suitIcon(action.suit), "为主"];
+  if (action.type === "redeal") return ["要求重发"];
+  const spot = game.spotOf(action, before);
+  const verb = spot ? spot.word || "出" : "扣底";
+  return action.cards && action.cards.length ? [verb, cardRow(action.cards)] : [verb];
+}
 
 /**
  * @param {import("./types.js").Replay} replay
@@ -45,14 +59,8 @@ export function createViewer(replay, game) {
     return Math.max(MOVE_MS, game.moment(before, now).hold || 0);
   }
 
-  /** An action open to the seat on turn at this step. @param {Action} action @param {number} step @returns {Child[]} */
-  function describe(action, step) {
-    if (action.suit) return ["定", suitIcon(action.suit), "为主"];
-    if (action.type === "redeal") return ["要求重发"];
-    const spot = game.spotOf(action, positionAt(step, record.actions[step].seat));
-    const verb = spot ? spot.word || "出" : "扣底";
-    return action.cards && action.cards.length ? [verb, cardRow(action.cards)] : [verb];
-  }
+  /** An action open to the seat on turn at this step. @param {Action} action @param {number} step */
+  const describe = (action, step) => inWords(game, action, positionAt(step, record.actions[step].seat));
 
   /** @param {number} step @returns {Child[]} */
   function captionAt(step) {

@@ -21,6 +21,7 @@ export const MOTIONS = { dissolve: "解散房间", pause: "暂停" };
 function aboutRoom(state) {
   const { kind, code, name, stake, hands, played } = state.room;
   if (kind === "public") return stake ? ["金币场 · 底注", el("b", {}, stake)] : [name];
+  if (kind === "daily") return [`${name} · `, Number(hands) - played > 1 ? `还有 ${Number(hands) - played} 副` : "最后一副"];
   const progress = inHand(state) || played ? `${played + (inHand(state) ? 1 : 0)}/${hands} 局` : `共 ${hands} 局`;
   return kind === "practice" ? [`练习 · ${progress}`] : ["房号", el("b", {}, spaced(code)), `· ${progress}`];
 }

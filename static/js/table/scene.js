@@ -76,7 +76,7 @@ export function createScene(table) {
     }
     return [
       { label: "上一局", disabled: !state.result, press: () => table.open("result") },
-      { label: "总成绩", disabled: !state.room.played || state.room.kind === "public", press: () => table.open("standings") },
+      { label: "总成绩", disabled: !state.room.played || ["public", "daily"].includes(state.room.kind), press: () => table.open("standings") },
     ];
   }
 

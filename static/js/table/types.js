@@ -50,7 +50,7 @@
  * @property {string} hand_id
  * @property {number[]} scores
  * @property {number | null} fled
- * @property {"played" | "fled" | "dissolved"} ending
+ * @property {"played" | "fled" | "dissolved" | "thrown_in"} ending
  * @property {string} headline
  * @property {string} summary
  * @property {string[]} arithmetic

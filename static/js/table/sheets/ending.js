@@ -2,6 +2,7 @@
 
 import { el } from "../../common/dom.js";
 import { openSheet } from "../../common/sheet.js";
+import { isDaily, openDailyEnding } from "./daily.js";
 import { actions } from "./parts.js";
 import { crownMatch } from "./podium.js";
 import { rematchControls } from "./rematch.js";
@@ -27,6 +28,7 @@ export const wayOut = ({ data: { home } }, look = "") => el("a", { class: `butto
 export function openEnding(table) {
   const { closed, room } = table.state();
   if (!closed) return null;
+  if (isDaily(table)) return openDailyEnding(table);
   const match = room.kind !== "public" && FOR_EVERYBODY.includes(closed.code);
 
   const standings = [

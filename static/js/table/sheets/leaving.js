@@ -14,6 +14,9 @@ import { actions, button } from "./parts.js";
  */
 function wording({ penalty, room }, { flee_bar_seconds: barred, format, owner, me }) {
   if (room.kind === "practice") return ["练习不扣积分。你真的要退出吗？"];
+  if (room.kind === "daily") {
+    return penalty ? ["现在退出，这一副由托管打完，成绩照算。你真的要退出吗？"] : ["要先歇一会儿吗？", "剩下的牌，今天之内都能接着打。"];
+  }
   if (penalty) {
     const coins = room.stake ? `（金币场还会扣${penalty.coins}金币）` : "";
     const question = `现在退出将会扣${penalty.points}积分${coins}。你真的要退出吗？`;
@@ -31,7 +34,7 @@ export function confirmLeaving(table) {
 
   async function go() {
     sheet.close();
-    if (asked.penalty) {
+    if (asked.penalty && asked.room.kind !== "daily") {
       await table.send(requests.flee(asked, asked.penalty.points));
       const now = table.latest();
       if (now.closed && now.closed.code === "fled") return location.replace(table.data.home);

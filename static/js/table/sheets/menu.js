@@ -16,6 +16,7 @@ const KEYS = "键盘：← → 挑牌，空格选中，回车出牌，H 提示�
 export function openMenu(table) {
   const state = table.state();
   const { kind, played } = state.room;
+  const match = kind !== "public" && kind !== "daily";
 
   /** @type {(label: string, choose: () => unknown, look?: string) => HTMLElement} */
   const item = (label, choose, look) =>
@@ -48,11 +49,11 @@ export function openMenu(table) {
   const seated = !table.watcher;
   const items = [
     item("玩法规则", () => table.open("rules")),
-    kind !== "public" && played > 0 && item("总成绩", () => table.open("standings")),
+    match && played > 0 && item("总成绩", () => table.open("standings")),
     table.data.format.by_invitation && item("邀请好友", () => table.open("invitation")),
-    seated && kind !== "public" && inHand(state) && state.paused_ms === null && item("暂停", () => propose("pause")),
+    seated && match && inHand(state) && state.paused_ms === null && item("暂停", () => propose("pause")),
     seated && table.data.format.by_invitation && item("解散房间", dissolve),
-    table.data.venue && !inHand(state) && item("看看亲友圈", () => location.assign(table.data.home)),
+    match && table.data.venue && !inHand(state) && item("看看亲友圈", () => location.assign(table.data.home)),
     item("退出", () => table.open("leave"), "danger"),
   ];
   const packs = table.voices && table.voices.packs;

@@ -1,0 +1,92 @@
+"""Sitting down to the deals that I have left today."""
+
+from django.db import transaction
+from django.dispatch import receiver
+
+from apps.accounts import clearance, merging
+from apps.accounts.models import Player
+from apps.common.refusal import Refusal
+from apps.daily import choosing, rounds
+from apps.daily.jobs import prepare_round
+from apps.daily.models import DEALS, SEAT, Result, Round, Sitting
+from apps.history.score_sheets import Venue, venue_sought
+from apps.lobby.opening import OPENINGS
+from apps.policy.current import policy
+from apps.rooms.models import Room
+from apps.rules.catalog import GAMES
+from apps.tables import log
+from apps.tables.core.commands import Sit
+from apps.tables.core.formats import Format
+from apps.tables.core.state import Given, Table
+from apps.tables.seating import open_table, require_unseated
+from apps.wallet import gifts
+
+DAILY = Format(fines=False, hurries=False, plays_on=True, gives_way=True, shows_deal=False)
+
+_PREPARING_SECONDS = 25  # only a site's first visitor waits: from then on a round is ready a day ahead
+
+
+def sit_down(player: Player, arrival: Sit, game: str) -> Table:
+    """Asking again, from a second tab say, gives the same table."""
+    if table := table_of(player.pk, game):
+        if table.at(SEAT).unseated is not None:
+            raise Refusal("finishing", "托管正在替你打完上一副，请过几秒再试")
+        return table
+    if not policy().daily_enabled:
+        raise Refusal("daily_off", "每日复式暂时没有开放", 403)
+    person = _person(player)
+    require_unseated(player.pk)
+    round = rounds.round_on(rounds.today(), game)
+    _wait_until_ready(round)
+    with transaction.atomic():
+        merging.hold_active(player.pk)  # so the deals that are left stay so until the seat is taken
+        return table_of(player.pk, game) or _open(round, arrival, person)
+
+
+def table_of(player_id: int, game: str) -> Table | None:
+    sitting = Sitting.objects.filter(player=player_id, open=True, round__game=game).first()
+    table = sitting and log.load(sitting.room_id)
+    return table if table and not table.closed else None
+
+
+@receiver(venue_sought)
+def venue(room_id: int, kind: str, **_: object) -> Venue | None:
+    """Leaving the table leads to its round's page."""
+    if kind != Room.Kind.DAILY:
+        return None
+    return Venue("每日复式", Sitting.objects.get(pk=room_id).round.path)
+
+
+def _person(player: Player) -> str:
+    """A throw-away account could scout the cards, so playing is limited as gifts are."""
+    clearance.require(player.pk)
+    if (name := gifts.recipient(player)) is None:
+        raise Refusal("wechat_required", "每日复式每人只能打一次，请先到“我的”里绑定微信", 403)
+    return name
+
+
+def _wait_until_ready(round: Round) -> None:
+    if not rounds.is_ready(round):
+        try:
+            prepare_round.here(round.pk).result(_PREPARING_SECONDS)
+        except TimeoutError:
+            raise Refusal("not_ready", "今天的牌正在准备，请过半分钟再试") from None
+
+
+def _open(round: Round, arrival: Sit, person: str) -> Table:
+    player_id = arrival.person.id
+    require_unseated(player_id)
+    played = Result.objects.filter(entry__player=player_id, entry__round=round).count()
+    if played >= DEALS:
+        raise Refusal("already_played", "今天的牌你已经打完了，明天再来")
+    if Sitting.objects.filter(round=round, person=person).exclude(player=player_id).exists():
+        raise Refusal("already_played", "你今天已经用另一个账号打过了，明天再来")
+    OPENINGS.spend(player_id)
+    deals = tuple(round.boards.filter(number__gt=played).order_by("number").values_list("seed", "opener"))
+    given = Given(deals, choosing.bot_seed_of(round), rounds.closing_ms(round))
+    room = Room(
+        kind=Room.Kind.DAILY, game=round.game, hands=len(deals), options=round.options, pace=Room.Pace.SLOW
+    )
+    table = open_table(room, arrival, [round.bot_level] * (GAMES[round.game].seats - 1), DAILY, given)
+    Sitting.objects.create(room=room, round=round, player_id=player_id, person=person)
+    return table
