@@ -163,3 +163,12 @@ def test_a_review_marks_a_reckless_bid_inside_the_replay(page, me):
     page.get_by_role("button", name="播放").click()
     expect(page.locator("#caption")).to_contain_text("不如不叫")
     expect(page.get_by_role("button", name="播放")).to_be_visible()
+
+
+def test_a_replays_result_and_its_match_offer_to_report_the_others_who_played(page, me):
+    open_replay(page, me, FRIENDS)
+    page.locator("#result").click()
+    for then in (f"/matches/{me.first_room + FRIENDS}", "/history"):
+        page.get_by_role("button", name="举报").click()
+        expect(page.get_by_role("group", name="举报谁").get_by_role("radio")).to_have_count(3)
+        page.goto(then)

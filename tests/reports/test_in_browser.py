@@ -30,3 +30,18 @@ def test_a_player_reports_from_a_seat_and_loses_no_word_to_the_network(site, pho
     assert site.sql(f"{stored} WHERE reporter_id = %s", me.me()["id"]) == [
         (host.me()["id"], "abuse", "一直骂人", code)
     ]
+
+
+def test_a_member_reports_a_clubs_owner_from_the_list_of_members(site, phone):
+    owner, me = site.guest("圈主老李"), site.guest()
+    code = owner.api("clubs", {"name": "二中老同学"})["code"]
+    me.api(f"clubs/{code}/apply", {})
+    owner.api(f"clubs/{code}/members/{me.me()['id']}", {"role": "member"})
+    page = phone(me, reduced_motion="reduce")
+    page.goto(f"/clubs/{code}/members")
+    page.get_by_role("button", name="圈主老李").tap()
+    button(page, "举报").tap()
+    page.get_by_text("赌博、买卖金币").tap()
+    button(page, "提交举报").tap()
+    expect(page.locator("#toasts")).to_contain_text("收到了")
+    assert site.sql("SELECT reason FROM reports_report WHERE club_code = %s", code) == [("gambling",)]

@@ -4,6 +4,7 @@ import re
 from apps.common.models import Change
 from apps.reports import filing
 from apps.reports.models import Report
+from tests.clubs.founding import club_of
 from tests.tables.stored import friends_table, play_out, start
 
 QUEUE = "/admin/reports/report/"
@@ -24,6 +25,12 @@ def test_the_evidence_is_one_click_from_the_queue_and_a_hand_in_play_stays_hidde
     replay, records = (desk.get(html.unescape(link)).text for link in links)
     assert table.play.id in replay
     assert table.play.id in records
+
+
+def test_a_report_from_a_club_links_to_it(four, boss):
+    club = club_of(four[0], four[1:])
+    filed(four[1], four[0], "gambling", club=club.code)
+    assert f'href="/admin/clubs/club/{club.pk}/change/"' in boss.get(QUEUE).text
 
 
 def test_what_waits_longest_is_on_top(four, boss):

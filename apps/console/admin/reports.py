@@ -9,12 +9,13 @@ from django.utils import timezone
 from django.utils.html import format_html_join
 
 from apps.accounts.access import player_of
+from apps.clubs.models import Club
 from apps.common.admin import AuditedAdmin
 from apps.console.admin.cells import as_id, link
 from apps.history.models import PlayedHand
 from apps.reports.models import Report, Verdict
 
-_FACTS = ["accused", "nickname", "reason", "note", "evidence", "club_code", "record", "accuser", "created_at"]
+_FACTS = ["accused", "nickname", "reason", "note", "evidence", "record", "accuser", "created_at"]
 
 
 @admin.register(Report)
@@ -70,6 +71,8 @@ class ReportAdmin(AuditedAdmin):
         if room := report.room:
             day = timezone.localdate(min(report.created_at, room.closed_at or report.created_at))
             links.append(link(f"{room} 的记录", "console_complaint_changelist", code=room.code, date=day))
+        if club := report.club_code and Club.objects.filter(code=report.club_code).first():
+            links.append(link(f"亲友圈 {club}", "clubs_club_change", club.pk))
         return format_html_join(" · ", "{}", zip(links)) or "两人最近没有同过桌"
 
     @admin.display(description="被举报过")

@@ -41,5 +41,5 @@ if (withdraw) {
 // The tap on WeChat's button was also the tap that applies, once the player is back from signing in.
 const tapped = recall("applying");
 remember("applying", null);
-if (wechat) wechat.addEventListener("click", () => remember("applying", { code, at: Date.now() }));
+if (wechat) wechat.addEventListener("click", (tap) => tap.defaultPrevented || remember("applying", { code, at: Date.now() }));
 else if (form && tapped && tapped.code === code && Date.now() - tapped.at < SIGN_IN_MS) find("[type=submit]", form).click();
