@@ -77,7 +77,7 @@ export function createSheets(table) {
     shareOffered = true;
     // A hand's beginning and its end both clear the screen.
     if (inHand(state) !== wasInHand) closeAll();
-    if (inHand(state) !== wasInHand && state.seat !== null) notePlay();
+    if (inHand(state) !== wasInHand && !table.watcher) notePlay();
     const justEnded = wasInHand && !inHand(state);
     wasInHand = inHand(state);
     for (const [name, sheet] of opened) if (sheet.follow && isOpen(name)) sheet.follow();
