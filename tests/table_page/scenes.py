@@ -42,7 +42,21 @@ def _bombed(state):
     return state["phase"] == "play" and len((state["last"] or {}).get("cards", [])) == 4
 
 
-_EARLY = {"bid", "bury", "kitty", "trump", "declare", "show"}
+def before_a_bomb():
+    """Six play, and the seat before mine has four of a kind as its last legal action."""
+
+    def loaded(party):
+        hand = party.table.play and party.hand
+        return hand and hand.phase == "play" and hand.turn == 5 and len(hand.legal()[-1].cards) == 4
+
+    return party_where(bool, "hongsan6", within=14, also=loaded)
+
+
+def _declined(state):
+    return sum(mark["said"] == "pass" for mark in state["board"]["marks"])
+
+
+_EARLY = {"declined", "bid", "bury", "kitty", "trump", "declare", "show"}
 # A name, the moment, and the buttons to press then.
 _MOMENTS = {
     "sandayi": [
@@ -63,6 +77,7 @@ _MOMENTS = {
     ],
     "hongsan": [
         ("declare", lambda s: "concede" in legal_types(s) and s["step"] > 2, []),
+        ("declined", lambda s: s["phase"] == "declare" and _declined(s) >= 3 and s["legal"], []),
         ("show", lambda s: legal_types(s).count("show") >= 4, ["亮3"]),
         ("follow", pair_to_beat, ["提示"]),
         ("marks", _crowded, []),

@@ -11,9 +11,9 @@ _HUES = 7
 
 
 @register.simple_tag
-def avatar(player: Player) -> str:
-    """A player's face. static/js/common/avatar.js draws the same."""
-    return _avatar(player, player.face)
+def avatar(player: Player, score: int = 0) -> str:
+    """A player's face, glad or glum at a score. static/js/common/avatar.js draws the same."""
+    return _avatar(player, player.face, "#glad" if score > 0 else "#glum" if score < 0 else "")
 
 
 @register.simple_tag
@@ -26,13 +26,13 @@ def face_choices(player: Player) -> list[dict[str, object]]:
     ]
 
 
-def _avatar(player: Player, picked: str) -> str:
+def _avatar(player: Player, picked: str, mood: str = "") -> str:
     return format_html(
         '<span class="avatar" data-hue="{}" aria-hidden="true">'
         '{}<img class="avatar-face" src="{}" alt="">{}</span>',
         player.pk % _HUES,
         "".join(nicknames.signs(player.nickname)[:1]),
-        faces.address_of(picked or faces.dealt_to(player.pk)),
+        faces.address_of(picked or faces.dealt_to(player.pk)) + mood,
         _picture("" if picked else player.avatar_url),
     )
 

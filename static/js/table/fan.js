@@ -6,12 +6,15 @@ import { cardName } from "../cards/names.js";
 import { el } from "../common/dom.js";
 import { redraw } from "./redraw.js";
 
-// The index's scale, and in card widths how far a second row lies below the first: even raised, it hides no index.
-const NORMAL = { index: 1, drop: 1.28 };
-const LARGE = { index: 1.42, drop: 1.37 };
+// The index's scale, as a rule and where there is room to spare. `drop` is how far a second row lies below
+// the first, in card widths: even raised, it hides no index.
+const NORMAL = { index: 1, largest: 1.12, drop: 1.28 };
+const LARGE = { index: 1.42, largest: 1.42, drop: 1.37 };
 // In card widths: the strip that an index of scale 1 needs, and the most that a card is given.
 const INDEX_STRIP = 0.37;
 const WIDEST_STRIP = 0.7;
+const INDEX_SHARE = 0.94; // of a tight strip, so that neighbouring ranks do not read as one number
+const PICTURE_STRIP = 0.66; // in less, a picture shows only as a sliver
 // An index shrinks to fit its strip. Below this share of its size, an upright screen takes two rows instead.
 const SMALLEST_INDEX = 0.92;
 const MOST_TILT_DEGREES = 4;
@@ -49,7 +52,7 @@ export function createFan(interactive) {
     const upper = drop && crowded(all.length) ? Math.ceil(all.length / 2) : 0;
     const fitting = indexFitting(upper || all.length);
     element.style.setProperty("--drop", `${drop}px`);
-    element.style.setProperty("--index", String(Math.min(print.index, fitting)));
+    element.style.setProperty("--index", String(Math.min(drop ? print.index : print.largest, fitting * INDEX_SHARE)));
     [all.slice(0, upper), all.slice(upper)].forEach((row, level) => {
       const strip = stripOf(row.length);
       const left = (room - width - strip * (row.length - 1)) / 2;
@@ -59,6 +62,7 @@ export function createFan(interactive) {
       row.forEach((slot, place) => {
         const side = (2 * place) / (row.length - 1 || 1) - 1;
         const y = (level ? 0 : -drop) - (1.8 - side * side) * tilt * width * RISE_PER_DEGREE;
+        slot.classList.toggle("is-tucked", place < row.length - 1 && strip < width * PICTURE_STRIP);
         slot.style.transform = `translate(${Math.round(left + strip * place)}px, ${Math.round(y)}px) rotate(${side * tilt}deg)`;
       });
     });

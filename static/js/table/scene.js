@@ -14,6 +14,9 @@ import { createTurn } from "./turn.js";
 
 /** @typedef {import("./types.js").State} State */
 
+/** Five signs at most, for a name plate. @param {number} coins */
+const brief = (coins) => (coins < 100_000 ? coins : `${Math.floor(coins / 10_000)}万`);
+
 /**
  * A face shows the last hand's score until its player is ready for the next.
  * @param {State} state
@@ -42,7 +45,7 @@ export function createScene(table) {
     const absent = state.absent_ms && state.absent_ms[seat];
     if (absent) return ["离线 ", state.paused_ms === null ? countdown(state, absent, "minutes") : minutes(Math.ceil(absent / 1000))];
     if (!player.online) return ["离线"];
-    if (seat === state.seat && state.coins !== null) return [`金币 ${state.coins}`];
+    if (seat === state.seat && state.coins !== null) return [el("span", { class: "coin", role: "img", "aria-label": "金币" }), brief(state.coins)];
     if (state.room.kind === "public" && !player.bot) return [levelAt(data.levels, player.points).name];
     if (!inHand(state) && !state.room.played && seat === state.room.host) return ["房主"];
     return [el("span", { class: player.total < 0 && "loss" }, signed(player.total))];

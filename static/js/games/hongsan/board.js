@@ -21,7 +21,7 @@ export function facts(position) {
   const { declared, standing } = position.board;
   const stake = ["底数", el("b", {}, declared)];
   if (!standing) return [stake];
-  return [stake, [el("bdi", {}, nameAt(position, standing.seat)), el("b", {}, standing.name)]];
+  return [stake, [el("bdi", {}, nameAt(position, standing.seat)), "出", el("b", {}, standing.name)]];
 }
 
 /** @type {Game["track"]} */

@@ -15,7 +15,7 @@ export function moment(before, state) {
   const name = nameAt(state, last.seat);
   if (before.phase === "declare") {
     const call = DECLARATIONS[last.type];
-    return last.type === "show" ? { call, banner: [`${name}亮3`], effect: "reveal" } : { call };
+    return last.type === "show" || last.type === "stake" ? { call, banner: [name + call], effect: "reveal" } : { call };
   }
   if (last.type === "pass") {
     const { heir } = before.board;

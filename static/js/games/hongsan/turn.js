@@ -36,7 +36,7 @@ function declare({ legal, room }) {
   const giveUp = { text: "认输要给每家 1 分", answers: [{ label: "确定认输", action: concede, primary: true }] };
   const forced = !legal.some(({ type }) => type === "pass");
   const red = ways[0].type === "show";
-  const question = red ? "你有红3，是3家：要不要亮3？" : "你没有红3，是股家：要不要扎股？";
+  const question = red ? "你是3家：要不要亮3？" : "你是股家：要不要扎股？";
   return {
     prompt: [forced ? "你有方块3，这一桌必须亮" : question],
     buttons: [
@@ -56,7 +56,7 @@ function promptOf(state, canBeat) {
   const { standing, heir } = state.board;
   if (!standing) return ["该你先出牌"];
   const play = el("b", {}, standing.name);
-  if (heir !== null) return canBeat ? ["有人要接风：让，还是压过", play] : ["管不上", play, "只能让风"];
+  if (heir !== null) return canBeat ? ["有人要接风：压不压", play] : ["管不上", play, "只能让风"];
   return canBeat ? ["该你了：压过", play] : ["管不上", play];
 }
 
@@ -84,7 +84,7 @@ function claim(state, cards, plays) {
   const claiming = { action: { type: "pass" }, next: cards.length ? lead : undefined, lacking };
   const playing = isAmong(plays, cards) ? { action: lead } : { ...claiming, lacking: cards.length ? lacking : "先点要出的牌" };
   return {
-    prompt: ["该你接风：出什么都行，没人压就算"],
+    prompt: ["该你接风：出什么都行"],
     unaided: ["该你接风，自动接"],
     deliberate: leads.length > 1,
     buttons: [

@@ -1,7 +1,7 @@
 /** What my turn offers in 三打一. All of it is read from the server's legal actions. */
 
 import { suitIcon } from "../../cards/card.js";
-import { SUIT_NAMES } from "../../cards/names.js";
+import { SUIT_NAMES, cardName } from "../../cards/names.js";
 import { el } from "../../common/dom.js";
 import { nameAt } from "../../table/seating.js";
 
@@ -21,7 +21,7 @@ const DOING = { bid: "叫分", bury: "扣底牌", trump: "选主牌", play: "出
 function bid({ legal, board }) {
   const open = legal.map((action) => action.value);
   const redeal = legal.find((action) => action.type === "redeal");
-  const why = board.bid ? `要叫得比 ${board.bid} 高` : `你这一家从 ${board.floor} 起叫`;
+  const why = board.bid ? `要比 ${board.bid} 高` : `从 ${board.floor} 起叫`;
   return {
     prompt: [open.some(Boolean) ? `该你叫分：${why}` : "已经叫到头了，只能不叫"],
     buttons: [
@@ -39,7 +39,7 @@ function bury({ legal, room }, cards) {
   const lacking = cards.length === count ? undefined : `要选 ${count} 张，现在选了 ${cards.length} 张`;
   return {
     deliberate: true,
-    prompt: [`你是庄家，选 ${count} 张扣下：已选`, el("b", {}, cards.length), "张"],
+    prompt: [`选 ${count} 张扣下：已选`, el("b", {}, cards.length), "张"],
     buttons: [
       ...(room.kind === "practice" ? [HINT] : []),
       "clock",
@@ -63,7 +63,7 @@ function play(state, cards) {
   const lacking = cards.length ? undefined : "先点一张牌";
   const plays = state.legal.map((action) => action.cards || []);
   return {
-    prompt: [lead ? `该你跟牌，这一圈${nameAt(state, lead.seat)}先出` : "该你先出牌"],
+    prompt: lead ? ["该你跟牌：头一张是", el("b", {}, cardName(lead.card))] : ["该你先出牌，往上一推就出"],
     buttons: [
       HINT,
       "clock",

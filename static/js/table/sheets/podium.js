@@ -12,6 +12,7 @@ export function crownMatch(sheet, table) {
   const lines = linesOf(table.state());
   const winners = lines.filter(({ place, total }) => place === 1 && total > 0);
   const me = lines.find(({ id }) => id === table.data.me) || null;
+  if (me && me.total < 0) return crown(sheet, { score: me.total, words: `这场第 ${me.place} 名`, person: me, companions: [] });
   const person = me && winners.includes(me) ? me : winners[0];
   if (!person) return crown(sheet, { score: 0, words: "不分胜负", person: me, companions: [] });
   const companions = winners.filter((winner) => winner !== person);

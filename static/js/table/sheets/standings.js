@@ -32,7 +32,7 @@ export function standingsList(table) {
       { class: line.id === table.data.me ? "row standing is-mine" : "row standing" },
       el("span", { class: "standing-place", "data-place": line.place }, line.place),
       faceOf(line),
-      el("div", { class: "grow" }, el("p", { class: "ellipsis" }, el("bdi", {}, line.nickname)), el("p", { class: "muted small" }, line.record)),
+      el("div", { class: "grow" }, el("p", { class: "ellipsis" }, el("bdi", {}, line.nickname)), el("p", { class: "muted small" }, line.record, line.place === 1 && line.total > 0 && el("b", { class: "tag" }, "大赢家"))),
       score(line.total),
     ),
   );
