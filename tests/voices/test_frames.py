@@ -13,7 +13,7 @@ def test_only_players_who_asked_are_told_of_a_clip_and_watchers_see_tosses_alone
 
     def say(size):
         headers = {"Content-Type": "application/octet-stream"}
-        return speaker.http.post(f"/api/v1/rooms/{code}/voice", content=bytes(size), headers=headers)
+        return speaker.post(f"/api/v1/rooms/{code}/voice", content=bytes(size), headers=headers)
 
     assert say(LARGEST_CLIP + 1).status_code == 413
     clip = say(LARGEST_CLIP).json()["id"]
