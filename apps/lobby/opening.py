@@ -41,10 +41,11 @@ def open_and_sit(room: Room, owner: Sit, format: Format, bots: Sequence[str] = (
 
 def join(room: Room, guest: Sit) -> Table:
     """Joining one's own room again changes nothing."""
-    if room_code_of(guest.person.id) != room.code:
+    if (seated_in := room_code_of(guest.person.id)) != room.code:
         if room.table_kind_id:
             raise Refusal("public_table", "公共场不能用房号加入，请从大厅进入", 403)
-        require_unseated(guest.person.id)
+        if seated_in:
+            require_unseated(guest.person.id)
         _JOININGS.spend(guest.person.id)
     try:
         return door.submit(room.pk, guest)

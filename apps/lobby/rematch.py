@@ -57,13 +57,18 @@ def want_another(room: Room, player_id: int) -> Offer:
     return offer(room, player_id)
 
 
-@transaction.atomic
 def play_again(room: Room, player: Sit) -> Table:
     """The first to ask opens the new room and, unless it has a patron, owns it. The others join it."""
-    room = _held(room)
-    table = _finished_table(room, player.person.id)
+    table = _finished_table(room, player.person.id)  # a closed table never changes, so this needs no lock
     if rematch := _open_rematch(room):
         return opening.join(rematch, player)
+    with transaction.atomic():
+        room = _held(room)
+        rematch = _open_rematch(room)
+        return opening.join(rematch, player) if rematch else _open_again(room, table, player)
+
+
+def _open_again(room: Room, table: Table, player: Sit) -> Table:
     room.rematch = rematch = Room(
         kind=room.kind,
         game=room.game,
@@ -89,9 +94,9 @@ def _held(room: Room) -> Room:
 
 
 def _open_rematch(room: Room) -> Room | None:
-    return (
-        sql.first(Room, "WHERE id = %s AND closed_at IS NULL", room.rematch_id) if room.rematch_id else None
-    )
+    if room.rematch_id is None:
+        return None
+    return sql.first(Room, "WHERE id = %s AND closed_at IS NULL", room.rematch_id)
 
 
 def _finished_table(room: Room, player_id: int) -> Table:

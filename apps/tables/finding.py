@@ -8,7 +8,6 @@ from apps.common.refusal import Refusal
 from apps.rooms.codes import room_with_code
 from apps.rooms.models import Room
 from apps.tables import log
-from apps.tables.seating import room_code_of
 
 # Only misses count, so a tea house behind one address can join all evening.
 _BY_PLAYER = Limit("room code misses by player", 15, 600, "房号输错太多次了")
@@ -17,13 +16,24 @@ _CLEAN_RECORD = replace(_BY_PLAYER, times=1)  # the same count: used up by the f
 
 
 def find_room(code: str, player_id: int | None, address: str) -> Room | None:
-    if player_id and room_code_of(player_id) == code:  # nothing keeps a player from their own table
-        return room_with_code(code)
+    if player_id and (own := _own_room(code, player_id)):  # nothing keeps a player from that
+        return own
     require_a_guess_left(player_id, address)
     room = room_with_code(code)
     if room is None or (room.closed_at and not (player_id and _sat_in(room, player_id))):
         count_miss(player_id, address)
     return room
+
+
+def _own_room(code: str, player_id: int) -> Room | None:
+    """The room with this code, if the player sits in it or has played in it."""
+    return sql.first(
+        Room,
+        "WHERE id = (SELECT max(id) FROM rooms_room WHERE code = %s)"
+        " AND (id IN (SELECT room_id FROM tables_sitter WHERE player_id = %s)"
+        ' OR EXISTS (SELECT 1 FROM history_matchtotal WHERE room_id = rooms_room.id AND "key" = %s))',
+        *(code, player_id, player_id),
+    )
 
 
 def count_miss(player_id: int | None, address: str) -> None:
@@ -44,8 +54,7 @@ def require_a_guess_left(player_id: int | None, address: str) -> None:
 
 
 def _sat_in(room: Room, player_id: int) -> bool:
-    played = 'SELECT 1 FROM history_matchtotal WHERE room_id = %s AND "key" = %s'
-    if room.owner_id == player_id or sql.rows(played, room.pk, player_id):
+    if room.owner_id == player_id:
         return True
     table = log.load(room.pk)
     return table.seat_of(player_id) is not None or any(gone.player == player_id for gone in table.departures)

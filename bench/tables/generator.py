@@ -50,8 +50,9 @@ class Generator:
         return self._measure(lambda: self.order("rush", moves=moves))
 
     def rematch(self, tables: int) -> dict[str, Any]:
-        """What it takes for so many finished tables to reach the first move of another match."""
-        return self._measure(lambda: self.order("rematch", count=tables))
+        """What so many finished tables take to reach another match's first move, beyond standing idle."""
+        busy = self._measure(lambda: self.order("rematch", count=tables))
+        return busy | {"cpu_ms": busy["cpu_ms"] - self.watch(busy["seconds"])["cpu_ms"]}
 
     def park(self) -> None:
         """Have a server that waits for its turn answer its pings on the generator's core."""

@@ -100,8 +100,9 @@ def rematches(contenders: Mapping[str, Contender], rounds: int) -> list[Round]:
     """Four requests, four handshakes, the deal and one move: so CPU a move is here CPU a rematch."""
 
     def play_a_match(load: Generator) -> None:
-        load.seat(_REMATCHES_IN_A_TURN * (1 + _TURNS * rounds), hands=SHORT_MATCH)
+        load.seat(_REMATCHES_IN_A_TURN * (3 + _TURNS * rounds), hands=SHORT_MATCH)
         load.order("finish")
+        load.order("rematch", count=2 * _REMATCHES_IN_A_TURN)  # until the pool has prepared its statements
 
     with prepared(contenders, play_a_match) as loads:
         return in_turns(loads, lambda load: load.rematch(_REMATCHES_IN_A_TURN), rounds)

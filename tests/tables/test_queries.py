@@ -12,6 +12,7 @@ from tests.tables.stored import (
     next_change,
     next_move,
     next_row,
+    play_out,
     play_to_last_move,
     public_table,
     start,
@@ -49,11 +50,11 @@ def test_a_sweep_with_nothing_due_takes_three_statements_however_many_tables(fou
 
 
 def test_a_rematch_of_four_takes_a_bounded_number_of_statements(four, api_for):
-    table = door.submit(friends_table(four), Dissolve())
+    table = door.submit(play_out(start(friends_table(four))).setup.room_id, Dissolve())
     clients = [api_for(player) for player in four]
 
     def rematch():
         for client in clients:
             assert client.post(f"/api/v1/rooms/{table.setup.code}/again").status_code == 200
 
-    assert statements(rematch) <= 90
+    assert statements(rematch) <= (60 if connection.vendor == "postgresql" else 65)
