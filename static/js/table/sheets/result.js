@@ -92,6 +92,7 @@ export function openResult(table) {
     result.exhibits.map(({ label, cards }) => el("p", { class: "result-exhibit large-print" }, label, cardRow(cards))),
     !room.counted && el("p", { class: "muted small" }, daily ? "过了晚上 12 点才能看回放和验牌。" : "这些分只在本房间算，不计入积分。"),
     !daily && !table.watcher && el("p", { class: "result-links" }, proof(table), complaint(table, result), el("a", { href: `/hands/${result.hand_id}` }, "回放与复盘 ›")),
+    table.watcher && complaint(table, result),
     networkWarning(table.state()),
   );
   const figures = el(
