@@ -1,4 +1,5 @@
 from django.conf import settings
+from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_safe
@@ -7,6 +8,13 @@ from apps.accounts.access import local_path, player_of, player_required
 from apps.identity import standing
 from apps.identity.standing import Standing
 from apps.tables.seating import room_code_of
+
+
+def detour(request: HttpRequest) -> HttpResponse | None:
+    """For a page that only the verified may see: the way to the form and back, if the player needs it."""
+    if settings.NPPA.on and standing.of_player(player_of(request).pk) != Standing.VERIFIED:
+        return redirect_to_login(request.get_full_path(), "/identity")
+    return None
 
 
 @require_safe

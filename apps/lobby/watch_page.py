@@ -6,6 +6,7 @@ from django.views.decorators.http import require_safe
 
 from apps.accounts.access import player_of, player_required
 from apps.common.addresses import client_address
+from apps.identity.pages import detour
 from apps.lobby.finding import require_room
 from apps.lobby.table_page import table_page
 from apps.tables import log, watching
@@ -19,6 +20,8 @@ def watch_page(request: HttpRequest, code: str) -> HttpResponse:
     table = log.load(require_room(code, player_id, client_address(request)).pk)
     if table.seat_of(player_id) is not None:
         return redirect(f"/r/{code}")
+    if to_the_form := detour(request):
+        return to_the_form
     watching.require_may_watch(table, player_id)  # a browser cannot read why a socket is refused
     held = next((number for number, person in table.held.items() if person.id == player_id), None)
     return table_page(

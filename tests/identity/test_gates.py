@@ -36,6 +36,8 @@ def test_no_route_seats_the_unverified_or_takes_their_money(switch_on, make_play
     ended = Room.objects.get(pk=friends_table([player]))
     door.submit(ended.pk, c.Dissolve(""))
     code, club = log.load(friends_table([host])).setup.code, club_of(host, [player])
+    club.heir = player
+    club.save()
     switch_on()
     if standing != "none":
         name = {"pending": "等待中", "failed": "失败者"}.get(standing, "张三")
@@ -50,6 +52,8 @@ def test_no_route_seats_the_unverified_or_takes_their_money(switch_on, make_play
         *((f"lobby/{kind.pk}/join", {}) for kind in TableKind.objects.filter(enabled=True)),
         ("clubs", {"name": "老同学"}),
         (f"clubs/{club.code}/presets/{club.presets.get().pk}/join", {}),
+        (f"clubs/{club.code}/take-over", {"accept": True}),
+        ("daily", {"game": "sandayi"}),
         ("orders", {"product": product.pk, "method": "native"}),
     ]
     api, rooms, held = api_for(player), Room.objects.count(), balances_of(player.pk)
@@ -66,6 +70,17 @@ async def test_only_the_verified_watch(server, switch_on, make_player):
         await server.connect(onlooker, room, "/watch")
     await stored(verify, onlooker)
     assert (await server.connect(onlooker, room, "/watch")).state["seat"] is None
+
+
+def test_the_watchers_page_leads_to_the_form_and_back(switch_on, make_player, client):
+    page = f"/r/{log.load(friends_table([make_player()])).setup.code}/watch"
+    client.force_login(onlooker := make_player())
+    switch_on()
+    form = client.get(page).url
+    assert "身份证号" in client.get(form).text
+    verify(onlooker)
+    assert (client.get(form).url, client.get(page).status_code) == (page, 200)
+    assert client.get("/identity?next=//elsewhere.test/").url == "/"
 
 
 def test_the_rules_support_their_data_and_closing_stay_open(switch_on, make_player, api_for):

@@ -90,10 +90,10 @@ def test_a_tap_in_the_lobby_leads_to_the_form_and_a_minor_is_told_kindly(site, p
 
 
 def spellings(text):
-    """As UTF-8, escaped for JSON or an address, or anywhere inside base 64."""
-    raw = text.encode()
-    in_base64 = [base64.b64encode(raw[skip:])[: (len(raw) - skip) // 3 * 4] for skip in range(3)]
-    return [raw, text.encode("unicode_escape"), quote(text).encode(), *in_base64]
+    """As UTF-8 or escaped for JSON or an address, bare or anywhere inside base 64, as Celery sends it."""
+    for raw in (text.encode(), text.encode("unicode_escape"), quote(text).encode()):
+        yield raw
+        yield from (base64.b64encode(raw[skip:])[: (len(raw) - skip) // 3 * 4] for skip in range(3))
 
 
 def try_every_way(site):
@@ -116,9 +116,12 @@ def files_in(folder):
 
 
 def assert_nowhere(typed, places):
-    assert any("群主".encode() in content for content in places.values())  # the search can find
-    needles = [needle for text in typed for needle in spellings(text)]
-    assert [name for name, content in places.items() if any(needle in content for needle in needles)] == []
+    def holding(texts):
+        needles = [needle for text in texts for needle in spellings(text)]
+        return [name for name, content in places.items() if any(needle in content for needle in needles)]
+
+    assert any(name.startswith("backup") for name in holding(["群主"]))  # the search can find
+    assert holding(typed) == []
 
 
 def test_no_name_or_number_is_in_the_database_the_log_an_error_report_or_a_backup(site):

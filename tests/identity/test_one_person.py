@@ -16,6 +16,7 @@ from apps.policy.current import policy
 from apps.tables import log
 from apps.wallet import relief
 from apps.wallet.balances import balances_of
+from tests.daily import days
 from tests.support.nppa import id_number, verify
 from tests.tables.refusals import refused
 from tests.tables.stored import friends_table, public_table
@@ -95,6 +96,14 @@ def test_two_accounts_of_one_person_never_share_a_public_table(verified):
     twins = [verified(number), verified(number), verified(number)]
     assert len({public_table([twin], stake=0) for twin in twins}) == 3
     assert len(log.load(public_table([verified()], stake=0)).humans) == 2
+
+
+def test_a_person_plays_the_daily_deals_in_one_account(verified):
+    number = id_number()
+    days.prepared()
+    days.sit(verified(number))
+    with refused("already_played"):
+        days.sit(verified(number))
 
 
 def test_among_friends_they_may(verified):
