@@ -36,6 +36,7 @@ def day(request: HttpRequest) -> HttpResponse:
             "name": GAMES[round.game].name,
             "nickname": player.nickname,
             "query": round.query,
+            "ready": rounds.is_ready(round),
         },
     }
     return render(request, "daily/day.html", _around(round) | context)

@@ -1,6 +1,6 @@
 """Sitting down to the deals that I have left today."""
 
-from django.db import transaction
+from django.db import connection, transaction
 from django.dispatch import receiver
 
 from apps.accounts import clearance, merging
@@ -21,9 +21,9 @@ from apps.tables.core.state import Given, Table
 from apps.tables.seating import open_table, require_unseated
 from apps.wallet import gifts
 
-DAILY = Format(fines=False, hurries=False, plays_on=True, gives_way=True, shows_deal=False)
+DAILY = Format(fines=False, hurries=False, finishes_hands=True, gives_way=True, shows_deal=False)
 
-_PREPARING_SECONDS = 25  # only a site's first visitor waits: from then on a round is ready a day ahead
+_PREPARING_SECONDS = 50  # only a site's first visitor waits: from then on a round is ready a day ahead
 
 
 def sit_down(player: Player, arrival: Sit, game: str) -> Table:
@@ -67,6 +67,7 @@ def _person(player: Player) -> str:
 
 def _wait_until_ready(round: Round) -> None:
     if not rounds.is_ready(round):
+        connection.close()  # so that those who wait cannot empty the pool
         try:
             prepare_round.here(round.pk).result(_PREPARING_SECONDS)
         except TimeoutError:

@@ -7,8 +7,6 @@ from django.db import connection
 
 from apps.accounts import closing, merging
 from apps.accounts.models import WeChatUser
-from apps.accounts.signals import clearance_asked
-from apps.common.refusal import Refusal
 from apps.daily import audit, recording, secrecy
 from apps.daily.models import DEALS, Result, Sitting, Tally
 from apps.history.models import PlayedHand
@@ -17,6 +15,7 @@ from apps.tables.core import commands as c
 from apps.wallet.balances import balances_of
 from tests.daily.days import finish, leave, next_move, play, prepared, sit
 from tests.daily.fields import bare_round, scored
+from tests.support.nppa import id_number, verify
 from tests.tables.paper import SERVER
 from tests.tables.stored import friends_table, start
 
@@ -155,15 +154,13 @@ def test_where_gifts_need_wechat_so_does_playing_and_a_new_account_gets_no_secon
     assert ask(api_for(second)) == "already_played"
 
 
-def test_playing_needs_clearance(round, make_player, api_for):
-    def objection(**_):
-        raise Refusal("identity_required", "请先实名认证", 403)
-
-    clearance_asked.connect(objection)
-    try:
-        assert ask(api_for(make_player())) == "identity_required"
-    finally:
-        clearance_asked.disconnect(objection)
+def test_with_real_names_a_verified_person_plays_in_one_account(nppa, make_player, api_for, request):
+    first, second, number = make_player(), make_player(), id_number()
+    assert ask(api_for(first)) == "identity_required"
+    verify(first, number)
+    verify(second, number)
+    request.getfixturevalue("round")  # only now, since the service refuses a clock that stands still
+    assert (ask(api_for(first))["seat"], ask(api_for(second))) == (0, "already_played")
 
 
 @pytest.mark.parametrize("first", ["guest", "account"])

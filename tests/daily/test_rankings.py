@@ -98,7 +98,8 @@ def test_a_large_field_is_counted_once_a_minute_and_my_own_line_is_current(
     scored(round, three[2], 0, 3, 3, 3)
     with CaptureQueriesContext(connection) as queries:
         assert lines(apis[2]) == [(1, "王婶", 100), (2, "小李", 62.5), (3, "老张", 0)]
-    assert all('"player_id" IN' in query["sql"] for query in queries if "daily_entry" in query["sql"])
+    [only] = [query["sql"] for query in queries if "daily_entry" in str(query["sql"])]
+    assert f'"player_id" IN ({three[2].pk})' in only
 
     calendar.wait(seconds=61)
     lines(apis[0]), lines(apis[1])

@@ -18,7 +18,7 @@ from tests.tables.paper import SERVER, Paper
 from tests.tables.stored import arrival, friends_table, start
 from tests.tables.test_sweep import clock  # noqa: F401
 
-ALONE = Format(fines=False, hurries=False, plays_on=True, gives_way=True, shows_deal=False)
+ALONE = Format(fines=False, hurries=False, finishes_hands=True, gives_way=True, shows_deal=False)
 GIVEN = Given((("a1" * 32, 0), ("b2" * 32, 1)), bot_seed=7, until=1_300_000)
 
 

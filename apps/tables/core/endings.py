@@ -73,7 +73,7 @@ def flee(change: Change, command: Flee) -> None:
 
 def fled(change: Change, seat: int, how: str, cost: Penalty | None = None) -> None:
     table = change.table
-    if table.format.plays_on:
+    if table.format.finishes_hands:
         seating.walk_away(change, seat)
         return
     cost = cost or penalty(table, seat, change.settings)

@@ -20,7 +20,7 @@ class Format(Struct, frozen=True, omit_defaults=True):
     watchers: bool = False
     patience_minutes: int = 10  # between hands, before it closes as idle
     hurries: bool = True  # the clock readies whoever dawdles between hands
-    plays_on: bool = False  # for whoever goes in mid-hand: 托管 finishes it, it counts, and the seat is freed
+    finishes_hands: bool = False  # for whoever goes in mid-hand: 托管 plays on, and it counts
     gives_way: bool = False  # between hands, taking a seat elsewhere frees this one
     shows_deal: bool = True  # a result has the seed and the cards that were never played
     quiet: bool = False  # a house rule: no voice messages

@@ -46,7 +46,9 @@ def awaits_reply(table: Table) -> bool:
 
 def is_deserted(table: Table) -> bool:
     """Whether the hand is being finished for people who have all gone, so that no move need wait."""
-    return table.format.plays_on and all(seat.unseated is not None for seat in table.humans.values())
+    return table.format.finishes_hands and all(
+        seat.unseated is not None and seat.auto for seat in table.humans.values()
+    )
 
 
 def act(change: Change, command: Act) -> None:

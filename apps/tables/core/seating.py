@@ -88,7 +88,7 @@ def seat_bot(change: Change, number: int, level: str) -> None:
 
 def leave(change: Change, command: Leave) -> None:
     number = change.seat_of(command.player)
-    if change.table.play and change.table.format.plays_on:
+    if change.table.play and change.table.format.finishes_hands:
         walk_away(change, number)
     else:
         change.require_between_hands()

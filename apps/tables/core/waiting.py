@@ -18,8 +18,8 @@ def ready(change: Change, command: Ready) -> None:
     _contribute(change, number, command.entropy)
     if not change.table.at(number).ready or change.table.asleep:
         change.add(Readied(number))
-    if change.table.format.plays_on and change.table.at(number).auto:  # or one absence would cost two hands
-        change.add(AutoSet(number, on=False))
+    if change.table.format.finishes_hands and change.table.at(number).auto:
+        change.add(AutoSet(number, on=False))  # or one absence would cost two hands
 
 
 def contribute(change: Change, command: Contribute) -> None:

@@ -1,6 +1,7 @@
 /** One day of one game: my results, and the way to the table. */
 
 import { act } from "../common/acting.js";
+import { Refusal } from "../common/api.js";
 import { el, fill, find, findAll, pageData } from "../common/dom.js";
 import { toast } from "../common/toast.js";
 import { reloadOnReturn, takeSeat } from "../lobby/seating.js";
@@ -9,9 +10,9 @@ import { openPicture } from "./picture.js";
 import { checkPromise } from "./promise.js";
 import { reportOf } from "./report.js";
 
-const SLOW_MS = 1500;
+const TRIES = 5;
 
-/** @type {Parameters<typeof openPicture>[0]} */
+/** @type {Parameters<typeof openPicture>[0] & { ready: boolean }} */
 const day = pageData("daily");
 const { progress, query } = day;
 
@@ -27,9 +28,18 @@ function show(result) {
   fill(find("#report"), reportOf(result, find("#my-face .avatar").cloneNode(true)), progress.disclosure && links);
 }
 
-async function sit() {
-  const slow = setTimeout(() => toast("正在准备今天的牌，请稍等…"), SLOW_MS);
-  await takeSeat("daily", { game: progress.game }).finally(() => clearTimeout(slow));
+/**
+ * The first player on a new site waits for the deals to be chosen, which can outlast one request.
+ * @returns {Promise<void>}
+ */
+async function sit(tries = day.ready ? 1 : TRIES) {
+  if (!day.ready) toast("你是第一位，正在挑今天的牌，请稍等…");
+  try {
+    await takeSeat("daily", { game: progress.game });
+  } catch (error) {
+    if (tries === 1 || !(error instanceof Refusal && error.code === "offline")) throw error;
+    await sit(tries - 1);
+  }
 }
 
 reloadOnReturn();
@@ -40,6 +50,6 @@ if (verdict) fill(find("#verdict"), verdict);
 for (const result of progress.results) find(`[data-deal="${result.number}"]`).addEventListener("click", () => show(result));
 progress.results.slice(-1).forEach(show);
 
-for (const button of findAll("#sit")) button.addEventListener("click", () => act(button, sit));
+for (const button of findAll("#sit")) button.addEventListener("click", () => act(button, () => sit()));
 for (const button of findAll("#show-off")) button.addEventListener("click", () => openPicture(day));
 for (const button of findAll("#sit, #show-off")) button.removeAttribute("disabled");
