@@ -17,16 +17,23 @@ OWNING = (Role.OWNER,)
 def club_with_code(code: str, player_id: int | None, address: str) -> Club:
     """For somebody who may not be in it. A wrong code counts as a wrong room code does."""
     require_a_guess_left(player_id, address)
-    if club := Club.objects.filter(code=code, closed_at=None).first():
-        return club
-    count_miss(player_id, address)
-    raise Refusal("no_such_club", "没有这个亲友圈，请核对圈号。", 404)
+    if (club := Club.objects.filter(code=code).first()) is None:
+        count_miss(player_id, address)
+        raise Refusal("no_such_club", "没有这个亲友圈，请核对圈号。", 404)
+    require_unclosed(club)
+    return club
+
+
+def require_unclosed(club: Club) -> None:
+    if club.closed_at:
+        raise Refusal("no_such_club", "这个亲友圈已经解散了。", 404)
 
 
 def club_with_link(link: str) -> Club:
-    if club := Club.objects.filter(link=link, closed_at=None).first():
-        return club
-    raise Refusal("no_such_club", "这个邀请已经失效了，请向圈主要一个新的。", 404)
+    if (club := Club.objects.filter(link=link).first()) is None:
+        raise Refusal("no_such_club", "这个邀请已经失效了，请向圈主要一个新的。", 404)
+    require_unclosed(club)
+    return club
 
 
 def member_of(code: str, player_id: int, roles: Collection[str] = ADMITTED) -> Member:

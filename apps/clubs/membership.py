@@ -40,8 +40,7 @@ def no_such_member() -> Refusal:
 def apply(club: Club, player_id: int, link: str = "") -> str:
     """Gives the player's role. An open door lets in those who have the link, not those who have the code."""
     club = access.hold(club, player_id)
-    if club.closed_at:
-        raise Refusal("no_such_club", "这个亲友圈已经解散了。", 404)
+    access.require_unclosed(club)
     member = club.members.filter(player=player_id).first()
     if member and member.role in ADMITTED:
         return member.role
@@ -137,11 +136,10 @@ def _see_out(member: Member, reason: str) -> None:
 
 def set_remark(actor: Member, player_id: int, remark: str) -> None:
     with access.changing(actor) as actor:
-        if (
-            actor.club.members.filter(pk=_member(actor.club, player_id).pk)
-            .exclude(remark=remark)
-            .update(remark=remark)
-        ):
+        member = _member(actor.club, player_id)
+        if member.remark != remark:
+            member.remark = remark
+            member.save(update_fields=["remark"])
             acts.record(actor, "改了备注：", player_id)
 
 

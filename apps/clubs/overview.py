@@ -90,10 +90,8 @@ def clubs_of(player_id: int) -> list[Shown]:
 def _overview(club: Any, presets: list[Preset], tables: Sequence[ClubTable]) -> Overview:
     purse, shut = cards.purse_of(club), gate.why_shut(club)
     full = seating.too_many_tables() if len(tables) >= limits.MOST_TABLES else None
-    by_id, offered = (
-        {preset.pk: preset for preset in presets},
-        [preset for preset in presets if not preset.retired],
-    )
+    by_id = {preset.pk: preset for preset in presets}
+    offered = [preset for preset in presets if not preset.retired]
     for_members = {
         "code": club.code,
         "name": club.name,

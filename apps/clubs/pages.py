@@ -7,7 +7,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_safe
 
-from apps.accounts.access import player_of, player_required
+from apps.accounts.access import local_path, player_of, player_required
 from apps.clubs import access, acts, limits, overview, results
 from apps.clubs.models import ADMITTED, MANAGING, Club, Role
 from apps.common.addresses import client_address
@@ -30,7 +30,8 @@ def my_clubs(request: HttpRequest) -> HttpResponse:
 
 @require_safe
 def guide(request: HttpRequest) -> HttpResponse:
-    return render(request, "clubs/guide.html", {"limits": limits})
+    back = local_path(request.GET.get("back"), "/clubs")
+    return render(request, "clubs/guide.html", {"limits": limits, "back": back})
 
 
 @require_safe

@@ -42,7 +42,7 @@ def test_an_owner_founds_a_club_and_a_stranger_comes_by_its_link_to_a_seat(site,
     owner.get_by_role("button", name="解散", exact=True).click()
     expect(stranger.get_by_role("dialog")).to_contain_text("吃饭了")
     expect(owner.locator("[data-code]")).to_have_count(0)
-    stranger.get_by_role("link", name="返回").click()
+    stranger.get_by_role("link", name="回亲友圈").click()
     expect(stranger.locator("[data-preset]")).to_be_visible()
     assert_no_overflow(stranger)
 

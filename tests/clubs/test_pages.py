@@ -39,10 +39,12 @@ def test_an_outsider_sees_the_door_and_neither_tables_nor_notice_nor_link(ask, v
     assert visit(people[0], at=f"/c/{club.link}").url == club.path
 
 
-def test_a_replaced_link_says_that_it_has_lapsed(ask, visit, club, owner):
+def test_a_replaced_link_and_a_closed_club_each_say_so(ask, visit, club, owner):
     assert visit(None, "/qr.png", at=f"/c/{club.link}")["Content-Type"] == "image/png"
     ask(owner, "link", {})
     assert "已经失效" in words_of(visit(None, at=f"/c/{club.link}"))
+    ask(owner, "close", {})
+    assert "已经解散" in words_of(visit(owner))
 
 
 def test_codes_cannot_be_guessed_through_the_page(visit, make_player):

@@ -40,6 +40,8 @@ def test_a_suspended_club_opens_no_table_until_it_is_reinstated(
         for _ in range(2):
             desk.post(f"{CLUBS}{club.pk}/suspend/", {"reason": "涉赌"})
     assert log.load(waiting.setup.room_id).closing_note == "亲友圈已被平台停用"
+    page = desk.get(f"{CLUBS}{club.pk}/change/").text
+    assert ("/suspend/" in page, "/reinstate/" in page) == (False, True)
     with refused("club_suspended"):
         sit(club, four[0])
     desk.post(f"{CLUBS}{club.pk}/reinstate/", {"reason": "查清了"})
