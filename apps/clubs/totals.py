@@ -53,7 +53,7 @@ def player_days_due(parts: QuerySet[Part]) -> QuerySet[Any]:
     earlier = Part.objects.filter(
         player=OuterRef("player"), room_id=OuterRef("room_id"), pk__lt=OuterRef("pk")
     )
-    return (
+    due: QuerySet[Any] = (
         _by_day(ours)
         .values_list(*PlayerDay.KEY)
         .annotate(
@@ -63,16 +63,18 @@ def player_days_due(parts: QuerySet[Part]) -> QuerySet[Any]:
             total=Sum("score"),
         )
     )
+    return due
 
 
 def club_days_due() -> QuerySet[Any]:
     """As tuples of ClubDay's KEY, matches and hands."""
     ours = PlayedHand.objects.filter(room_kind=RoomKind.CLUB).exclude(ending=Ending.DISSOLVED)
-    return (
+    due: QuerySet[Any] = (
         _by_day(ours)
         .values_list(*ClubDay.KEY)
         .annotate(matches=Count("pk", filter=Q(number=1)), hands=Count("pk"))
     )
+    return due
 
 
 def _by_day(rows: QuerySet[Any]) -> QuerySet[Any]:

@@ -70,7 +70,10 @@ def test_the_keypad_finds_a_club_whose_member_watches_and_makes_the_score_pictur
     page.goto("/join")
     for digit in code:
         page.get_by_role("button", name=digit, exact=True).click()
-    expect(page.get_by_role("link", name="观战")).to_have_attribute("href", f"/r/{room}/watch")
+    page.get_by_role("link", name="观战").click()
+    expect(page.get_by_text("建国").first).to_be_visible()
+    page.wait_for_url(f"**/r/{room}/watch")
+    page.go_back()
     page.get_by_role("link", name="战绩").click()
     page.get_by_role("link", name="每场").click()
     page.get_by_role("link", name=room).click()
