@@ -8,10 +8,10 @@ from apps.wallet.ledger import Origin
 from tests.payments.buying import order_for
 
 QUERIES = {
-    "/": 12,  # three are for my clubs, and one for the daily deals
+    "/": 13,  # it also has my clubs, my sponsored rooms, the daily deals and three kinds of news
     "/wallet?unit=cards": 4,
     "/orders": 5,
-    "/shop": 5,
+    "/shop": 6,
     "/api/v1/lobby": 3,
     "/api/v1/products": 3,
     "/api/v1/statement?unit=cards": 3,

@@ -41,7 +41,7 @@ class Belongings:
             "out_trade_no": order.number,
             "sign_in_id": sign_ins.all_of(player)[0].id,
             "kind_id": TableKind.objects.filter(stake=0).first().pk,
-            "clip_id": talking.speak(talking.my_table(room.code, player.pk), player.pk, bytes(2000)),
+            "clip_id": str(talking.speak(talking.my_table(room.code, player.pk), player.pk, bytes(2000))),
             "game_id": "sandayi",
         }
 
