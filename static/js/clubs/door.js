@@ -26,7 +26,7 @@ async function awaitAnswer(waited) {
   else askAfter(Math.min(1.25 * waited, LONGEST_WAIT_MS));
 }
 
-/** @type {(ms: number) => void} */
+/** @type {(ms: number) => number} */
 const askAfter = (ms) => setTimeout(() => awaitAnswer(ms), ms);
 
 reloadOnReturn();

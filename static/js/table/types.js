@@ -110,7 +110,7 @@
  * @property {string[]} house_rules
  * @property {string} invitation_url
  * @property {{ by_invitation: boolean, sponsored: boolean, voice: boolean }} format
- * @property {string | null} venue the name of the club that it belongs to
+ * @property {string | null} venue the name of the place that it belongs to, such as a club
  * @property {string | null} score_sheet
  * @property {number | null} owner
  * @property {string} home where leaving leads

@@ -22,7 +22,7 @@ const LOSSES = {
 };
 
 /** @type {(table: Table, look?: string) => HTMLElement} */
-export const wayOut = ({ data: { home, venue } }, look = "") => el("a", { class: `button ${look}`, href: home }, home === "/" ? "回大厅" : venue ? "回亲友圈" : "返回");
+export const wayOut = ({ data: { home } }, look = "") => el("a", { class: `button ${look}`, href: home }, home === "/" ? "回大厅" : home.startsWith("/clubs/") ? "回亲友圈" : "返回");
 
 /** @param {Table} table */
 export function openEnding(table) {
