@@ -11,7 +11,7 @@ DEV := .venv/dev
 PYTEST := $(DEV)/bin/pytest -q -n 4 --dist worksteal
 
 .PHONY: run operator test test-long chaos lint lint-js screenshots pins
-.PHONY: bench bench-history bench-console bench-bots bench-bots-time bench-clubs bench-page
+.PHONY: bench bench-history bench-console bench-disk bench-bots bench-bots-time bench-clubs bench-page
 
 run: $(RUN)/installed
 	PAIZHUO_WECHAT_SIMULATOR=$(PAIZHUO_WECHAT_SIMULATOR) $(RUN)/bin/python manage.py serve --host $(HOST) --port $(PORT)
@@ -53,6 +53,9 @@ bench-history: $(RUN)/installed
 
 bench-console: $(RUN)/installed
 	$(RUN)/bin/python -m bench.console.run $(CONSOLE)
+
+bench-disk: $(DEV)/installed
+	$(DEV)/bin/python -m bench.disk $(DISK)
 
 bench-bots: bench-bots-time
 	$(RUN)/bin/python -m bench.bots.matches

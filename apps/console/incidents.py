@@ -6,17 +6,16 @@ It names no card and no move, so it is safe to show while a hand is in play.
 import heapq
 from collections.abc import Iterator
 from datetime import UTC, datetime
+from lzma import LZMAError
 from typing import NamedTuple
 
 import msgspec
-from django.db.models import Q
 
 from apps.accounts.models import Player
 from apps.common.models import Change
 from apps.tables import log
 from apps.tables.core import events as e
 from apps.tables.core.state import Vote
-from apps.tables.models import Entry
 
 _PARTINGS = {
     "left": "离开",
@@ -41,7 +40,10 @@ class Incident(NamedTuple):
 def incidents(room_id: int, start: datetime, end: datetime) -> Iterator[Incident]:
     """In order, with the bans of those who sat there."""
     reader = _Reader(room_id)
-    logged = list(_logged(reader, start, end))
+    try:
+        logged = list(_logged(reader, start, end))
+    except LZMAError:
+        logged = [Incident(start, "", "", "这个房间的记录损坏了")]
     seated = {"target_model": "accounts.player", "target_id__in": list(map(str, reader.people))}
     bans = Change.objects.filter(action__in=["封禁", "解封"], created_at__range=(start, end), **seated)
     acts = [
@@ -57,9 +59,9 @@ def _operator(change: Change) -> str:
 
 def _logged(reader: "_Reader", start: datetime, end: datetime) -> Iterator[Incident]:
     since, until = start.timestamp() * 1000, end.timestamp() * 1000
-    wanted = Q(at__gte=since) | Q(events__contains='"Sat"')  # those who sat down earlier need their names
-    entries = Entry.objects.filter(wanted, room_id=reader.room_id, at__lt=until).order_by("seq")
-    for at, stored in entries.values_list("at", "events").iterator():
+    for _, at, stored, _ in log.lines_of(reader.room_id):
+        if at >= until or (at < since and '"Sat"' not in stored):  # those who sat earlier need their names
+            continue
         moment = datetime.fromtimestamp(at / 1000, UTC)
         try:
             events = log.read_events(stored)

@@ -2,8 +2,9 @@
 
 import re
 import unicodedata
+from collections.abc import Iterator
 from datetime import datetime
-from itertools import groupby
+from itertools import chain, groupby
 from operator import itemgetter
 
 import msgspec
@@ -13,7 +14,7 @@ from apps.common.refusal import Refusal
 from apps.rooms.models import Room
 from apps.tables import log
 from apps.tables.core.events import Sat, Stood
-from apps.tables.models import Entry
+from apps.tables.models import Entry, Pack
 
 _FILLER = re.compile(r"(?:玩家)?id|[和与及]", re.IGNORECASE)
 _WORD = re.compile(r"[^\W_]+(?:(?:[.-]|(?<=E)\+)\d[^\W_]*)*")  # a range, a date or 1.02E+3 is one word
@@ -29,8 +30,10 @@ def seated_between(since: datetime, until: datetime) -> set[int]:
     comings_and_goings = Q(events__contains='"Sat"') | Q(events__contains='"Stood"', at__lt=start)
     entries = Entry.objects.filter(comings_and_goings, room_id__in=rooms.values("pk"), at__lt=end)
     rows = entries.order_by("room_id", "seq").values_list("room_id", "at", "events")
+    packed = set(Pack.objects.filter(room_id__in=rooms.values("pk")).values_list("room_id", flat=True))
+    unpacked = (row for row in rows.iterator() if row[0] not in packed)
     found: set[int] = set()
-    for _, of_a_room in groupby(rows.iterator(), itemgetter(0)):
+    for _, of_a_room in groupby(chain(unpacked, _packed_rows(packed, end)), itemgetter(0)):
         seats: dict[int, int] = {}
         for _, at, stored in of_a_room:
             try:
@@ -46,6 +49,13 @@ def seated_between(since: datetime, until: datetime) -> set[int]:
                     seats.pop(event.seat, None)
         found.update(seats.values())
     return found
+
+
+def _packed_rows(room_ids: set[int], end: float) -> Iterator[tuple[int, int, str]]:
+    for room_id in room_ids:
+        for _, at, events, _ in log.lines_of(room_id):
+            if at < end and ('"Sat"' in events or '"Stood"' in events):
+                yield room_id, at, events
 
 
 def ids_in(pasted: str) -> set[int]:

@@ -50,7 +50,7 @@ class PicturesForm(GuardedForm):
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.initial |= {field: getattr(self.instance, setting) for setting, field in UPLOADS.items()}
+        self.initial.update({field: getattr(self.instance, setting) for setting, field in UPLOADS.items()})
 
     def save(self, commit: bool = True) -> Any:
         drawn = []

@@ -1,15 +1,18 @@
-"""A table's log is never rewritten, so a closed account's name is taken off the table on its way to a player.
+"""A closed account's name stays in a log until that is packed, so it is taken off on its way to a player.
 
-What comes out is for showing only: a change must be decided on the table as the log has it.
+A table that comes out is for showing only: a change must be decided on the table as the log has it.
 """
 
 from collections.abc import Set
+from typing import Any
 
-from django.db.models import Q
+import msgspec
+from django.db.models import Q, QuerySet
 from msgspec.structs import replace
 
 from apps.accounts.closing import NICKNAME
 from apps.accounts.models import Player
+from apps.common.sql import as_json
 from apps.tables.core.state import Person, Result, Table
 
 
@@ -22,9 +25,13 @@ def former_players(table: Table) -> set[int]:
     return named | seated if table.closed else named - seated
 
 
+def closed_accounts() -> QuerySet[Player]:
+    """With the guests that were merged into them."""
+    return Player.objects.filter(Q(closed_at__isnull=False) | Q(merged_into__closed_at__isnull=False))
+
+
 def closed_among(player_ids: Set[int]) -> set[int]:
-    closed = Q(closed_at__isnull=False) | Q(merged_into__closed_at__isnull=False)
-    return set(Player.objects.filter(closed, pk__in=player_ids).values_list("pk", flat=True))
+    return set(closed_accounts().filter(pk__in=player_ids).values_list("pk", flat=True))
 
 
 def without_names(table: Table, closed: Set[int]) -> Table:
@@ -45,6 +52,28 @@ def without_names(table: Table, closed: Set[int]) -> Table:
 def fit_to_show(table: Table) -> Table:
     """The three steps above, for a caller that may query."""
     return without_names(table, closed_among(former_players(table)))
+
+
+def stored_without_names(text: str, closed: Set[int]) -> str:
+    """An entry's events or its snapshot. As plain JSON, so that all else stays as its release wrote it."""
+    try:
+        return as_json(_cleared(msgspec.json.decode(text), closed))
+    except (msgspec.DecodeError, LookupError, TypeError):
+        return text  # damaged, and the audit says so
+
+
+def _cleared(value: Any, closed: Set[int]) -> Any:
+    if isinstance(value, list):
+        return [_cleared(each, closed) for each in value]
+    if not isinstance(value, dict):
+        return value
+    if "nickname" in value and value.get("id") in closed:
+        return {"id": value["id"], "nickname": NICKNAME}
+    cleared = {key: _cleared(each, closed) for key, each in value.items()}
+    if "summary" in value and value.get("fled") is not None:
+        was, now = (result["people"][value["fled"]]["nickname"] for result in (value, cleared))
+        cleared["summary"] = value["summary"].replace(was, now, 1)
+    return cleared
 
 
 def _shown(person: Person, closed: Set[int]) -> Person:

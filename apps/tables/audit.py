@@ -8,7 +8,7 @@ from apps.tables import log
 from apps.tables.core import funding
 from apps.tables.core.events import HandEnded
 from apps.tables.core.state import Table
-from apps.tables.models import Entry, Head, Sitter
+from apps.tables.models import Head, Sitter
 from apps.wallet.models import Wallet
 
 
@@ -41,7 +41,7 @@ def _log_problems(head: Head) -> Iterator[str]:
     """Fold the whole log: it has no gap, reproduces each snapshot, and each ended hand is in the history."""
     table: Table | None = None
     scores: dict[str, list[int]] = {}
-    for entry in Entry.objects.filter(room_id=head.pk).order_by("seq").iterator():
+    for entry in log.lines_of(head.pk):
         table = next(log.fold(table, [entry.events])) if table else log.read_snapshot(entry.snapshot)
         if table.seq != entry.seq:
             yield f"table {head.pk}: entry {table.seq} is missing"

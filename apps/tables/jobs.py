@@ -6,7 +6,7 @@ from django.conf import settings
 from apps.bots.choice import choose
 from apps.common.jobs import job
 from apps.rules.records import read_record
-from apps.tables import announce, replies, sweep
+from apps.tables import announce, packing, replies, sweep
 
 THINKING_SECONDS = 2.5  # after this a quicker bot has moved
 
@@ -36,3 +36,8 @@ def think(record: dict[str, Any], level: str, server: str = "", question: int = 
 @job("slow", every=600)
 def forget_replies() -> None:
     replies.forget_the_old()
+
+
+@job("slow", every=60)
+def pack_old_logs() -> None:
+    packing.catch_up(seconds=10)

@@ -10,13 +10,15 @@ from msgspec.structs import replace
 
 from apps.common import sql
 from apps.common.sql import as_json
-from apps.tables import snapshots
+from apps.tables import packs, snapshots
 from apps.tables.core.change import Change
 from apps.tables.core.clocks import next_deadline
 from apps.tables.core.events import Event
 from apps.tables.core.evolve import evolve
 from apps.tables.core.seating import seats_for_strangers
 from apps.tables.core.state import Table
+from apps.tables.models import Entry, Pack
+from apps.tables.packs import Line
 from apps.tables.timekeeping import by_the_machine
 
 # Entries from one snapshot to the next, at most, whatever the players do to lengthen the log.
@@ -142,9 +144,29 @@ def load(room_id: int) -> Table:
         " AND seq >= (SELECT snapshot_seq FROM tables_head WHERE room_id = %s) ORDER BY seq",
         room_id,
         room_id,
-    )
+    ) or _packed_end(room_id)
     table = read_snapshot(snapshot)
     return deque(fold(table, (events for events, _ in later)), maxlen=1).pop() if later else table
+
+
+def _packed_end(room_id: int) -> list[tuple[str, str]]:
+    last = Pack.objects.filter(room_id=room_id).order_by("-first_seq")[:1]
+    lines = [line for pack in last for line in packs.read(pack.data)]
+    start = max((place for place, line in enumerate(lines) if line.snapshot), default=0)
+    return [(line.events, line.snapshot) for line in lines[start:]]
+
+
+def lines_of(room_id: int) -> Iterator[Line]:
+    """The whole log in order, packed or not, even while it is being packed."""
+    entries = Entry.objects.filter(room_id=room_id).order_by("seq").values_list(*Line._fields)
+    unpacked = map(Line._make, entries.iterator())
+    first = next(unpacked, None)  # before the packs are read: whatever is missing here is there by now
+    earlier = Pack.objects.filter(room_id=room_id).order_by("first_seq")
+    for pack in earlier.filter(first_seq__lt=first.seq) if first else earlier:
+        yield from packs.read(pack.data)
+    if first:
+        yield first
+        yield from unpacked
 
 
 def since(table: Table) -> list[Table]:

@@ -40,6 +40,29 @@ class Entry(models.Model):
         return f"entry {self.seq} of table {self.room_id}"
 
 
+class Pack(models.Model):
+    """A run of a closed table's entries, in their place (`packs.py`). Its first has a snapshot."""
+
+    pk = models.CompositePrimaryKey("room_id", "first_seq")
+    room_id = models.BigIntegerField()
+    first_seq = models.IntegerField()
+    data = models.BinaryField()
+
+    def __str__(self) -> str:
+        return f"entries of table {self.room_id} from {self.first_seq}"
+
+
+class Mention(models.Model):
+    """A table's packs have this player's nickname. If the account closes, they are packed again."""
+
+    pk = models.CompositePrimaryKey("player_id", "room_id")
+    player_id = models.BigIntegerField()
+    room_id = models.BigIntegerField()
+
+    def __str__(self) -> str:
+        return f"player {self.player_id} in the packs of table {self.room_id}"
+
+
 class Sitter(models.Model):
     """A seated player. Its key is what keeps a player to one room at a time."""
 

@@ -14,10 +14,10 @@ from apps.common.database import migrate
 from apps.history.models import Part
 from apps.policy import current
 from apps.rules.actions import parse_action
-from apps.tables import door, leases, log, sweep, world
+from apps.tables import door, leases, log, packing, sweep, world
 from apps.tables.core import commands as c
 from apps.tables.core.frames import Frames
-from apps.tables.models import Head, Lease
+from apps.tables.models import Entry, Head, Lease
 from apps.wallet.models import Wallet
 from tests.released.releases import HERE, RELEASES, facts_of, unpacked
 from tests.tables.paper import SERVER
@@ -101,6 +101,18 @@ def test_a_released_database_opens_whole_and_play_goes_on(release, tmp_path):
         table = come_back(facts["tables"][name]["room"])
         assert play_out(start(table.setup.room_id)).played == table.played + 1, name
     call_command("audit")
+
+
+def test_a_released_log_is_packed_to_the_letter(release, tmp_path):
+    open_database(release, tmp_path)
+    closed = list(Head.objects.filter(open=False).values_list("pk", flat=True))
+    logs = [list(log.lines_of(room)) for room in closed]
+    for room in closed:
+        packing.pack(room)
+    assert closed
+    assert not Entry.objects.filter(room_id__in=closed).exists()
+    assert [list(log.lines_of(room)) for room in closed] == logs
+    assert_nothing_is_lost(facts_of(release))
 
 
 def test_a_released_backup_restores_whole_and_its_votes_and_clocks_run_on(release, monkeypatch, caplog):
