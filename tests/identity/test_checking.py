@@ -6,7 +6,7 @@ from django.utils import timezone
 from django.views.debug import ExceptionReporter
 
 from apps.common.limits import Limit
-from apps.identity import checking, jobs, standing
+from apps.identity import checking, jobs, metrics, standing
 from apps.identity.models import Identity
 from apps.identity.service import client, wire
 from apps.wallet.balances import balances_of
@@ -156,3 +156,13 @@ def test_djangos_error_report_would_show_neither_name_nor_number(me, monkeypatch
     frames = ExceptionReporter(crash.wsgi_request, *crash.exc_info).get_traceback_data()["frames"]
     shown = str([frame["vars"] for frame in frames])
     assert ("attempt" in shown, NAME in shown, number in shown) == (True, False, False)
+
+
+def test_the_metrics_show_pending_checks_and_a_failing_service(me, nppa, later):
+    me.submit("等待中")
+    nppa.faults.down = True
+    later(minutes=1)
+    jobs.follow_checks()
+    on, pending, failing = metrics.real_names()
+    assert (on.samples[0].value, pending.samples[0].value) == (1, 1)
+    assert [sample.labels["call"] for sample in failing.samples if sample.value] == ["query"]
