@@ -20,7 +20,7 @@ _FILLER = re.compile(r"(?:玩家)?id|[和与及]", re.IGNORECASE)
 _WORD = re.compile(r"[^\W_]+(?:(?:[.-]|(?<=E)\+)\d[^\W_]*)*")  # a range, a date or 1.02E+3 is one word
 _WHOLE_NUMBER = re.compile(r"([0-9]{1,18})(?:\.0+)?")  # a spreadsheet may add decimals
 _ORDINAL = re.compile(r"^\s*\(?([0-9]+)(?:[、)]|\.(?![0-9]))(?=[^0-9\n]*[0-9]+[^0-9\n]*$)", re.MULTILINE)
-_THOUSANDS = re.compile(r"(?<![0-9,])[0-9]{1,2}(?:,[0-9]{3})+(?![0-9,])")
+_THOUSANDS = re.compile(r"(?<![0-9,])[0-9]{1,2}(?:,[0-9]{3})+(?![0-9,])|\b[0-9]{1,3} 0[0-9]{2}\b")
 
 
 def seated_between(since: datetime, until: datetime) -> set[int]:
@@ -63,7 +63,7 @@ def ids_in(pasted: str) -> set[int]:
     lines = unicodedata.normalize("NFKC", pasted).splitlines()
     text = _without_numbering("\n".join(lines))
     if grouped := _THOUSANDS.search(text):
-        raise _unclear(grouped[0], "是一个 ID 还是几个？是一个请去掉逗号，是几个请用空格隔开。")
+        raise _unclear(grouped[0], "是一个 ID 还是几个？是一个请连着写，是几个请每行写一个。")
     ids = set()
     for word in _WORD.findall(_FILLER.sub(" ", text)):
         if number := _WHOLE_NUMBER.fullmatch(word):

@@ -1,14 +1,19 @@
 from datetime import timedelta
+from functools import partial
+from uuid import uuid4
 
 import pytest
 from django.contrib.auth.models import Group
 from django.utils import timezone
 
 from apps.common.models import Change
-from apps.console.models import Grant
+from apps.console import compensating, grants
+from apps.console.models import Compensation, Grant
 from apps.wallet.balances import balances_of
+from apps.wallet.models import Unit
 from tests.console.desk import form_of, words_of
 from tests.wallet.purses import player_with
+from tests.wallet.racing import race
 
 pytestmark = pytest.mark.django_db
 
@@ -29,7 +34,7 @@ def test_going_back_to_a_fresh_form_asks_before_granting_again(boss, in_role):
     desk, player = in_role("客服"), player_with()
     give(boss, player, 5)
     asked = give(desk, player, 5)
-    assert "boss 在" in words_of(asked)
+    assert "还要再做一笔 boss 在" in words_of(asked)
     asked = desk.post(page(player), form_of(asked))
     assert ("已经给他发过 5 房卡" in words_of(asked), cards_of(player)) == (True, 5)
 
@@ -81,3 +86,19 @@ def test_not_even_a_superuser_grants_to_themselves(boss):
     before = cards_of(boss.operator)
     assert "不能给自己" in words_of(give(boss, boss.operator, 1))
     assert cards_of(boss.operator) == before
+
+
+@pytest.mark.django_db(transaction=True)
+def test_grants_and_compensations_sent_at_once_see_each_other(boss):
+    operator, player = boss.operator, player_with()
+    give_five = [partial(grants.grant, key, operator, player, Unit.CARDS, 5, "补") for key in "abc"]
+    assert sorted(map(str, race(*give_five))) == ["None", "repeat", "repeat"]
+
+    drafts = [
+        Compensation(key=uuid4(), operator=operator, unit="cards", amount=2, message="补") for _ in "ab"
+    ]
+    digest = compensating.preview(drafts[0], [player.pk], False).digest
+    promises = race(*(partial(compensating.promise, draft, [player.pk], False, digest) for draft in drafts))
+    assert promises.count("changed") == 1
+    race(*[partial(compensating.pay, 10)] * 3)
+    assert cards_of(player) == 7

@@ -40,11 +40,11 @@ class AdjustmentForm(AmountForm, ReasonForm):
     )
     after = forms.IntegerField(required=False, widget=forms.HiddenInput)
 
-    field_order = ["direction", "unit", "amount", "reason"]
+    field_order = ["after", "direction", "unit", "amount", "reason"]
 
     def ask_again(self, earlier: int, warning: str) -> None:
         """The tick names the grant that it answers, so it is no answer to a later one."""
-        self.fields["after"].label = "我核对过了，还要再做一笔"
+        self["after"].label = "我核对过了，还要再做一笔"
         self.fields["after"].widget = widgets.UnfoldBooleanWidget({"value": earlier}, lambda _: False)
         self.data = {name: self.data[name] for name in self.data if name != "after"}
         self.add_error("after", warning)

@@ -42,6 +42,7 @@ class PlayerAdmin(RealNameAdmin):
         "accepted",
     ]
     actions_detail = ["adjust", "ban", "unban", "sign_out", "approve", "revoke"]
+    change_form_outer_before_template = "console/phone_actions.html"
     change_form_outer_after_template = "console/player_overview.html"
 
     def get_search_results(self, request: HttpRequest, queryset: QuerySet[Player], term: str) -> Any:

@@ -46,6 +46,7 @@ class OpenTableAdmin(ReadOnlyAdmin):
     search_help_text = "房号或玩家 ID"
     fields = ["code", "kind", "phase", "overdue", "seats", "records"]
     actions_detail = ["dissolve"]
+    change_form_outer_before_template = "console/phone_actions.html"
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
         return OpenTable.objects.filter(open=True).select_related("room__table_kind").order_by("due_at")
