@@ -42,11 +42,12 @@ class GuardedForm(forms.ModelForm[Any]):
 
     guards_additions = False  # for a form whose new row starts as a copy of a stored one
 
-    def __init__(self, data: Any = None, *args: Any, instance: Model | None = None, **kwargs: Any) -> None:
+    def __init__(self, data: Any = None, *args: Any, **kwargs: Any) -> None:
+        instance: Model | None = kwargs.get("instance")
         is_stored = instance is not None and not instance._state.adding
         if instance and is_stored and data is not None:
             instance.refresh_from_db(from_queryset=instance._meta.base_manager.select_for_update(no_key=True))
-        super().__init__(data, *args, instance=instance, **kwargs)
+        super().__init__(data, *args, **kwargs)
         self._is_guarded = is_stored or self.guards_additions
 
     def __getitem__(self, name: str) -> forms.BoundField:

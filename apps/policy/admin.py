@@ -47,7 +47,7 @@ class TermsForm(GuardedForm):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         terms = current_terms()
-        self.initial |= {"agreement": terms.agreement, "privacy": terms.privacy}
+        self.initial.update(agreement=terms.agreement, privacy=terms.privacy)
 
 
 class OneRowAdmin(AuditedAdmin):

@@ -1,7 +1,9 @@
+from typing import Any
+
 from django.db import migrations, models
 
 
-def find_former_staff(apps, schema_editor):
+def find_former_staff(apps: Any, schema_editor: Any) -> None:
     """Only the audit trail remembers who was switched off."""
     players = apps.get_model("accounts", "Player").objects.using(schema_editor.connection.alias)
     changes = apps.get_model("common", "Change").objects.using(schema_editor.connection.alias)

@@ -136,7 +136,8 @@ class OperatorAdmin(SuperusersAdmin):
 
 @admin.register(Safeguards)
 class SafeguardsAdmin(OneRowAdmin, SuperusersAdmin):
-    pass
+    def has_add_permission(self, request: HttpRequest, obj: Model | None = None) -> bool:
+        return False
 
 
 def _limits_of(role: Group) -> dict[str, int]:
@@ -151,7 +152,7 @@ def _labelled(limits: dict[str, int]) -> dict[str, int]:
 
 def _limit_field(name: str) -> forms.Field:
     return forms.IntegerField(
-        label=label_for_field(name, Allowance),
+        label=str(label_for_field(name, Allowance)),
         required=False,
         min_value=0,
         max_value=2_000_000_000,
@@ -164,7 +165,7 @@ class RoleForm(forms.ModelForm[Group]):
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.initial |= _limits_of(self.instance)
+        self.initial.update(_limits_of(self.instance))
 
 
 @admin.register(Group)

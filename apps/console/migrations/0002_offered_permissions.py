@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.db import migrations, models
 
 FIRST_OFFER = {
@@ -20,7 +22,7 @@ FIRST_OFFER = {
 }
 
 
-def note_first_offer(apps, schema_editor):
+def note_first_offer(apps: Any, schema_editor: Any) -> None:
     offers = apps.get_model("console", "OfferedRole").objects.using(schema_editor.connection.alias)
     for name, codenames in FIRST_OFFER.items():
         offers.filter(name=name).update(codenames=codenames.split())
