@@ -30,11 +30,17 @@ def with_the_commit(name: str, asked: argparse.Namespace) -> list[str]:
 
 
 def traffic(asked: argparse.Namespace) -> str:
+    rows = []
     with started("sqlite") as contender:
         assert contender.site
-        runs = {game: noted(game, bytes_a_move(contender.site, game)) for game in SEATS}
-    rows = ([game, f"{run['whole']:,.0f}", f"{run['patches']:,.0f}"] for game, run in runs.items())
-    return report.table(["Bytes a move to all seats", "Whole states", "Patches"], rows)
+        for game in SEATS:
+            plain, pictured = (bytes_a_move(contender.site, game, pictures) for pictures in (False, True))
+            rows.append(
+                [game, *(f"{n:,.0f}" for n in (plain["whole"], plain["patches"], pictured["patches"]))]
+            )
+    return report.table(
+        ["Bytes a move to all seats", "Whole states", "Patches", "With WeChat's pictures"], rows
+    )
 
 
 def cost(asked: argparse.Namespace) -> str:

@@ -1,5 +1,6 @@
 """What matters with many servers: the others' tables, deserted tables, and the loss of one server."""
 
+import re
 import subprocess
 import time
 from collections.abc import Sequence
@@ -11,7 +12,7 @@ from bench.tables.generator import CORES, load_on
 from bench.tables.scenarios import SECONDS_BETWEEN_MOVES, Figures, prepared
 from tests.deploy.deployment import Nginx
 from tests.support.processes import LOOPBACK, free_port
-from tests.support.site import MANAGE, Server, Site
+from tests.support.site import Server, Site
 from tests.support.waiting import wait_until
 
 STAGES = ("waiting", "playing")
@@ -20,15 +21,8 @@ _OWN_TABLES = 25
 _SERVERS = 4
 
 
-def _in_django(site: Site, call: str) -> None:
-    code = f"from bench.tables import elsewhere; elsewhere.{call}"
-    subprocess.run([*MANAGE, "shell", "--verbosity=0", "--command", code], env=site.env, check=True)
-
-
 def idle(alone: Contender, among_many: Contender, tables: int, rounds: int) -> list[Figures]:
     """CPU ms a second of a server and its connections to PostgreSQL, while its own players only ping."""
-    assert among_many.site
-    _in_django(among_many.site, f"open_on_another_server({tables})")
     contenders = {"alone": alone, "among_many": among_many}
 
     def readings() -> Figures:
@@ -42,8 +36,26 @@ def idle(alone: Contender, among_many: Contender, tables: int, rounds: int) -> l
         return own | {"more_for_the_site": extra / seconds}
 
     with prepared(contenders, lambda load: load.seat(_OWN_TABLES)):
+        assert among_many.site
+        _open_on_another_server(among_many.site, tables)
         time.sleep(3)
         return [one_round() for _ in range(rounds)]
+
+
+def _open_on_another_server(site: Site, count: int) -> None:
+    """Copies of the first room and its head, which is all that a server could read of them."""
+    changes = {
+        "rooms_room": "'id', number, 'code', 'x' || to_hex(number)",
+        "tables_head": f"'room_id', number, 'servers', 'elsewhere', 'due_at', {NOT_YET}",
+    }
+    for table, changed in changes.items():
+        site.sql(
+            f"INSERT INTO {table} SELECT copy.* FROM (SELECT {table} AS row FROM {table} LIMIT 1) AS first,"
+            f" generate_series(1001, {1000 + count}) AS number,"
+            f" jsonb_populate_record(first.row, jsonb_build_object({changed})) AS copy"
+        )
+    site.sql("VACUUM ANALYZE")
+    site.sql("CHECKPOINT")
 
 
 def _own_cpu_ms(contender: Contender) -> float:
@@ -56,8 +68,9 @@ def deserted(contender: Contender, tables: int, stage: str) -> Figures:
     """From the moment that they all fall due until the last is settled, on all cores."""
     site, share = contender.site, tables // len(CORES)
     assert isinstance(site, Production)
+    fill = f"from bench.tables.deserting import desert; desert({share}, {stage!r})"
     with ThreadPoolExecutor() as pool:
-        list(pool.map(lambda _: _in_django(site, f"desert({share}, {stage!r})"), CORES))
+        list(pool.map(site.python, [fill] * len(CORES)))
     time.sleep(1)  # the length of their clocks
     site.sql("ANALYZE")
     site.sql("CHECKPOINT")
@@ -109,7 +122,7 @@ def cluster(players: int, seconds: int = 20) -> Figures:
             steady = load.watch(seconds)
             steady["proxy_cpu_ms"] = meter.cpu_ms([site.nginx.pid]) - proxy_ms
             steady["stored_bytes"] = _stored_bytes(site) - stored
-            steady["wire_bytes"] = _sent_bytes(site) - wire
+            steady["wire_bytes"] = sum(sent - wire.get(peer, 0) for peer, sent in _sent_bytes(site).items())
             victim.kill()
             killed_at = time.monotonic()
             time.sleep(0.3)  # until its players have noticed
@@ -123,9 +136,9 @@ def _stored_bytes(site: Production) -> int:
     return int(str(site.sql("SELECT pg_database_size(current_database())")[0][0]))
 
 
-def _sent_bytes(site: _Cluster) -> int:
-    """From nginx to the players: pongs and TLS included, and 52 bytes of IP and TCP for each packet."""
-    command = ["ss", "--tcp", "--info", "--no-header", "state", "established", f"sport = :{site.port}"]
-    words = subprocess.run(command, check=True, capture_output=True, text=True).stdout.split()
-    weights, counters = {"bytes_sent": 1, "segs_out": 52}, (word.partition(":") for word in words)
-    return sum(weights[name] * int(value) for name, _, value in counters if name in weights)
+def _sent_bytes(site: _Cluster) -> dict[str, int]:
+    """From nginx on each connection: pongs and TLS included, and 52 bytes of IP and TCP for each packet."""
+    command = ["ss", "--tcp", "--info", "--oneline", "state", "established", f"sport = :{site.port}"]
+    listing = subprocess.run(command, check=True, capture_output=True, text=True).stdout
+    counts = re.findall(r"(:\d+)\s+[a-z].* bytes_sent:(\d+).* segs_out:(\d+)", listing)
+    return {peer: int(sent) + 52 * int(packets) for peer, sent, packets in counts}

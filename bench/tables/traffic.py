@@ -7,11 +7,14 @@ from tests.support.playing import NAMES, SEATS, plain_action, play_out, start_ha
 from tests.support.site import Site
 
 _HANDS = 8
+_WECHAT_PICTURE = "https://thirdwx.qlogo.cn/mmopen/vi_32/".ljust(130, "x")  # only its length matters
 
 
-def bytes_a_move(site: Site, game: str) -> dict[str, float]:
+def bytes_a_move(site: Site, game: str, pictures: bool = False) -> dict[str, float]:
     """Each player has two sockets, so whole states and patches are counted on the same moves."""
     guests = [site.guest(name) for name in NAMES[: SEATS[game]]]
+    if pictures:
+        site.sql("UPDATE accounts_player SET avatar_url = %s", _WECHAT_PICTURE)
     code = guests[0].open_room(game, hands=_HANDS)
     for guest in guests[1:]:
         guest.join(code)
