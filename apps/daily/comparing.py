@@ -21,7 +21,7 @@ def comparison(round: Round, number: int, player: Player) -> dict[str, Any]:
         raise seals.sealed()
     if (board := round.boards.filter(number=number).first()) is None:
         raise Refusal("no_such_deal", "这一天没有这副牌。", 404)
-    own = Result.objects.filter(board=board, entry__player=player).first()
+    own = Result.objects.filter(board=board, entry__round=round, entry__player=player).first()
     lines = [*([_played("我", own)] if own else []), _best_other(board, player)]
     first, last = (lines[side]["record"]["actions"] for side in (0, -1))
     shared = takewhile(lambda pair: pair[0] == pair[1], zip(first, last, strict=False))

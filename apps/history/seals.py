@@ -8,7 +8,7 @@ from django.dispatch import Signal
 from apps.common.refusal import Refusal
 from apps.history.models import PlayedHand
 
-seals_sought = Signal()  # room_ids (a list or a subquery): a receiver returns those whose hands are sealed
+seals_sought = Signal()  # room_ids: a receiver returns those whose hands are sealed
 
 
 def sealed_among(room_ids: Iterable[int]) -> set[int]:
