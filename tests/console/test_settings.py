@@ -3,6 +3,7 @@ import pytest
 from apps.common.models import Change
 from apps.policy.current import policy
 from apps.policy.models import Announcement, Policy, Terms
+from apps.policy.picture_form import UPLOADS
 from apps.wallet.levels import level_of
 from apps.wallet.models import Level
 from tests.console.desk import words_of
@@ -18,7 +19,8 @@ def level_page(threshold, action="change"):
 def test_every_setting_is_on_a_page(boss):
     assert boss.get("/admin/policy/policy/").url == POLICY
     page = boss.get(POLICY).text + boss.get("/admin/policy/maintenance/", follow=True).text
-    assert [field.name for field in Policy._meta.fields if f'name="{field.name}"' not in page] == ["id"]
+    inputs = [UPLOADS.get(field.name, field.name) for field in Policy._meta.fields]
+    assert [name for name in inputs if f'name="{name}"' not in page] == ["id"]
 
 
 def test_a_changed_setting_applies_and_the_trail_says_who_changed_what(boss):
