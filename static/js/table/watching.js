@@ -34,7 +34,7 @@ export function offer(table) {
   if (state.paused_ms !== null) {
     return { layout: "", prompt: [`${MOTIONS.pause}中，最多再等 `, countdown(state, state.paused_ms, "minutes")], controls: [] };
   }
-  if (inHand(state)) return { layout: "", prompt: state.turn === null ? [] : table.game.awaited(state), controls: [] };
+  if (inHand(state)) return { layout: "", prompt: state.turn === null ? [] : table.game.awaited(state, false), controls: [] };
   const free = state.seats.some((sitter, seat) => !sitter || (seat === watching.held && "held_for" in sitter));
   if (!free) return { layout: "", prompt: [state.waiting_for === "wake" ? "等他们接着玩" : awaitedInLounge(state)], controls: [] };
   const sit = { label: priced("坐下", watching.price), primary: true, press: () => sitDown(table) };
