@@ -6,6 +6,7 @@ const LONG_SIDE = 35.5;
 const SMALLEST_EM = 13;
 const LARGEST_EM = 28;
 const SPARE_FOR_ROOMY = 5;
+const LONG_ACROSS = 41; // where the bar has room for the far seat
 const MOST_SPARE = 7;
 
 /**
@@ -23,6 +24,7 @@ export function fit(root) {
   root.style.setProperty("--down", String(height / em));
   root.style.setProperty("--spare", String(Math.max(0, Math.min(1, (height / em - down) / MOST_SPARE))));
   root.classList.toggle("is-wide", wide);
+  root.classList.toggle("is-long", wide && width / em >= LONG_ACROSS);
   root.classList.toggle("is-tall", !wide);
   root.classList.toggle("is-roomy", height / em >= down + SPARE_FOR_ROOMY);
 }

@@ -24,6 +24,7 @@ function bid({ legal, board }) {
   const why = board.bid ? `要比 ${board.bid} 高` : `从 ${board.floor} 起叫`;
   return {
     prompt: [open.some(Boolean) ? `该你叫分：${why}` : "已经叫到头了，只能不叫"],
+    unaided: ["已经叫到头了，自动不叫"],
     buttons: [
       { label: "不叫", role: "pass", action: { type: "pass" } },
       "clock",
