@@ -11,7 +11,7 @@ DEV := .venv/dev
 PYTEST := $(DEV)/bin/pytest -q -n 4 --dist worksteal
 
 .PHONY: run operator test test-long chaos lint lint-js screenshots pins
-.PHONY: bench bench-history bench-console bench-disk bench-bots bench-bots-time bench-clubs bench-page
+.PHONY: bench bench-history bench-console bench-disk bench-bots bench-bots-time bench-clubs bench-page bench-frames bench-gestures
 
 run: $(RUN)/installed
 	PAIZHUO_WECHAT_SIMULATOR=$(PAIZHUO_WECHAT_SIMULATOR) $(RUN)/bin/python manage.py serve --host $(HOST) --port $(PORT)
@@ -68,6 +68,12 @@ bench-clubs: $(DEV)/installed
 
 bench-page: $(DEV)/installed
 	$(DEV)/bin/python -m bench.page_weight
+
+bench-frames: $(DEV)/installed
+	$(DEV)/bin/python -m bench.frames
+
+bench-gestures: $(DEV)/installed
+	$(DEV)/bin/python -m bench.gestures
 
 SHOTS ?= data/screenshots
 screenshots: $(DEV)/installed

@@ -72,7 +72,7 @@ def main() -> None:
         phones = Phones(browser, lambda: site)
         for name, (before, party) in moments.items():
             guest = site.guest()
-            puppet = Puppet(page := phones(guest, size=(390, 844), device_scale_factor=2), guest, party)
+            puppet = Puppet(page := phones(guest, size=(390, 844)), guest, party)
             page.context.new_cdp_session(page).send("Emulation.setCPUThrottlingRate", {"rate": CPU_SLOWDOWN})
             report(name, [frame_times(puppet, deepcopy(before), party.state(ME)) for _ in range(runs)])
             page.close()

@@ -1,7 +1,7 @@
 """How much the table's page weighs, and how soon it is playable on a slow phone: python -m bench.page_weight
 
 Each run has an empty cache and opens a hand in progress on its own turn. Playable is the first frame drawn
-with the cards and the buttons in it.
+with the cards and the buttons in it. The whole weight adds what loads later, and every drawing that there is.
 """
 
 import statistics
@@ -9,7 +9,7 @@ import sys
 
 from tests.support.browser import Phones, chromium
 from tests.support.playing import play_until, seat_room, start_hand
-from tests.support.site import Site
+from tests.support.site import ROOT, Site
 
 RUNS = 5
 BYTES_ALLOWED, MS_ALLOWED = 150_000, 2000
@@ -32,11 +32,18 @@ window.playable = new Promise((resolve) => {
     watcher.observe(document, {childList: true, subtree: true});
 });
 """
-MEASURE = """async () => {
+ART = [str(path.relative_to(ROOT / "static")) for path in (ROOT / "static/art").rglob("*.svg")]
+MEASURE = """async (art) => {
     const ms = await playable;
-    const fetched = ["navigation", "resource"].flatMap((type) => performance.getEntriesByType(type));
-    const needed = fetched.filter((entry) => entry.responseEnd <= ms);
-    return [ms, needed.reduce((sum, entry) => sum + entry.transferSize, 0), needed.length];
+    const fetched = () => ["navigation", "resource"].flatMap((type) => performance.getEntriesByType(type));
+    const weight = (entries) => entries.reduce((sum, entry) => sum + entry.transferSize, 0);
+    await new Promise((resolve) => setTimeout(resolve, 2500));
+    const needed = fetched().filter((entry) => entry.responseEnd <= ms);
+    const base = document.querySelector("link[rel=stylesheet]").href;
+    const rest = art.map((path) => new URL(`../${path}`, base).href)
+        .filter((url) => !fetched().some((entry) => entry.name.split("#")[0] === url));
+    await Promise.all(rest.map(async (url) => (await fetch(url)).blob()));
+    return [ms, weight(needed), needed.length, weight(fetched())];
 }"""
 
 
@@ -48,7 +55,7 @@ def load(phones: Phones, guest: object, code: str) -> list[float]:
     devtools.send("Network.emulateNetworkConditions", NETWORK)
     devtools.send("Emulation.setCPUThrottlingRate", {"rate": CPU_SLOWDOWN})
     page.goto(f"/r/{code}", wait_until="commit")
-    figures: list[float] = page.evaluate(MEASURE)
+    figures: list[float] = page.evaluate(MEASURE, ART)
     page.context.close()
     return figures
 
@@ -62,15 +69,16 @@ def main() -> int:
             start_hand(seats)
             state = play_until(seats, lambda state: state["phase"] == "play" and state["step"] > 8)
             mine = seats[state["turn"]]
-            times, sizes, requests = zip(
+            times, sizes, requests, wholes = zip(
                 *(load(phones, mine.guest, mine.code) for _ in range(RUNS)), strict=True
             )
             ms, size = statistics.median(times), max(sizes)
             print(
                 f"{game}: {size / 1000:.0f} KB in {max(requests)} requests, "
-                f"playable after {ms:.0f} ms (median of {RUNS}; {min(times):.0f} to {max(times):.0f})"
+                f"playable after {ms:.0f} ms (median of {RUNS}; {min(times):.0f} to {max(times):.0f}); "
+                f"{max(wholes) / 1000:.0f} KB in all"
             )
-            within = within and size <= BYTES_ALLOWED and ms <= MS_ALLOWED
+            within = within and max(wholes) <= BYTES_ALLOWED and ms <= MS_ALLOWED
     return 0 if within else 1
 
 

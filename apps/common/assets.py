@@ -2,7 +2,8 @@
 
 Their addresses carry a digest of all of them, so a browser may keep each for ever (WeChat's does anyway),
 and the relative imports of an ES module stay within one release. A cache may ignore the query, so the path
-alone decides the body: `NAME.joined.js` is the module `NAME.js` with all that it imports.
+alone decides the body: `NAME.joined.js` is the module `NAME.js` with all that it imports, and
+`NAME.joined.css` likewise.
 """
 
 import hashlib
@@ -41,7 +42,8 @@ def _version() -> str:
 
 @cache
 def _joined(entry: str) -> bytes:
-    return modules.join(entry, lambda name: _files()[name].read_text(encoding="utf-8")).encode()
+    join = modules.join_styles if entry.endswith(".css") else modules.join
+    return join(entry, lambda name: _files()[name].read_text(encoding="utf-8")).encode()
 
 
 class VersionedStorage(StaticFilesStorage):
@@ -51,7 +53,7 @@ class VersionedStorage(StaticFilesStorage):
 
 @require_safe
 def serve(request: HttpRequest, version: str, name: str) -> HttpResponse:
-    source = re.sub(r"^(js/.+)\.joined\.js\Z", r"\1.js", name)
+    source = re.sub(r"^((js|css)/.+)\.joined\.\2\Z", r"\1.\2", name)
     if (path := _files().get(source)) is None:
         raise Http404
     content_type = _TYPES.get(path.suffix) or mimetypes.guess_type(name)[0] or "application/octet-stream"

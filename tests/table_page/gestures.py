@@ -87,7 +87,7 @@ def _take_turn(puppet, pushes):
 
 def _play(page, cards, pushes):
     """Picks until the right cards are up, whatever a tap brings with it."""
-    answering = page.locator("#prompt", has_text="压过").count()
+    answering = page.locator("#prompt", has_text="压").count()
     while (picked := set(screen.selected(page))) != set(cards):
         missing = [card for card in cards if card not in picked]
         if pushes and picked <= set(cards) and (len(missing) == 1 or (answering and len(cards) == 2)):

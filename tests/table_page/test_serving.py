@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from django.templatetags.static import static
 
@@ -56,3 +58,14 @@ def test_a_static_files_path_alone_decides_its_body(client):
         assert client.get(plain + query).content == (ROOT / "static/js/games/sandayi/table.js").read_bytes()
         assert client.get(joined + query).text.startswith("const $modules")
     assert client.get(static("js/nothing.joined.js")).status_code == 404
+
+
+def test_the_tables_styles_come_as_one_file_with_every_rule_in_its_order(client):
+    def rules(styles):
+        return [line for line in styles.splitlines() if line.endswith(("{", "}"))]
+
+    folder = ROOT / "static/css"
+    names = re.findall(r'@import "(.+)";', (folder / "at-table.css").read_text())
+    joined = client.get(static("css/at-table.joined.css"))
+    assert joined["Content-Type"] == "text/css"
+    assert rules(joined.text) == rules("".join((folder / name).read_text() for name in names)) != []

@@ -15,6 +15,8 @@ const DEAL_MS = 700;
 const LAST_POSITION_MS = 2000;
 const BANNER_MS = 900;
 const BUBBLE_MS = 3000;
+const ART = ["burst", "rays"]; // of moments too short to wait for it
+const ART_AFTER_MS = 2000;
 const LINES_KEPT = 24; // more than can happen between two turns of mine
 
 /** @param {string} phrase */
@@ -24,6 +26,7 @@ export const isEmoji = (phrase) => Array.from(phrase).length === 1;
 export function createAnnouncer(table) {
   const { game, stage, data } = table;
   const narration = find("#narration");
+  setTimeout(() => ART.map((name) => el("img", { src: new URL(`../../art/${name}.svg`, import.meta.url).pathname })), ART_AFTER_MS);
 
   /** @param {string} words */
   const say = (words) => speak(words, table.voices && table.voices.packs.speak);

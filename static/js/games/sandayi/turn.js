@@ -21,7 +21,7 @@ const DOING = { bid: "叫分", bury: "扣底牌", trump: "选主牌", play: "出
 function bid({ legal, board }) {
   const open = legal.map((action) => action.value);
   const redeal = legal.find((action) => action.type === "redeal");
-  const why = board.bid ? `要比 ${board.bid} 高` : `从 ${board.floor} 起叫`;
+  const why = board.bid ? `要比${board.bid}高` : `从${board.floor}起叫`;
   return {
     prompt: [open.some(Boolean) ? `该你叫分：${why}` : "已经叫到头了，只能不叫"],
     unaided: ["已经叫到头了，自动不叫"],
