@@ -95,6 +95,16 @@ def test_one_tap_picks_the_whole_pair_or_bomb_that_answers_and_one_puts_it_back(
         assert set(screen.selected(page)) == set(picked)
 
 
+def test_a_switch_lets_one_tap_play_a_card(sit_at):
+    puppet = sit_at(party := party_where(must_follow))
+    cards = plays_of(party.state(ME))[-1]
+    button(puppet.page, "菜单").tap()
+    puppet.page.get_by_role("switch", name="点牌就出").tap()
+    button(puppet.page, "关闭").tap()
+    screen.tap_card(puppet.page, cards[0])
+    assert puppet.wait_until(lambda: puppet.frames("act"))[0]["action"]["cards"] == cards
+
+
 @pytest.mark.parametrize("follows", [True, False])
 def test_a_card_picked_before_my_turn_is_up_when_it_comes_if_it_can_be_played(sit_at, follows):
     party = party_where(lambda state: must_follow(state) and len(state["board"]["trick"]) > 1)

@@ -10,6 +10,7 @@ const DRAG_UP_CARD_WIDTHS = 0.8;
  * @typedef {object} Picker
  * @property {() => boolean} picksOne
  * @property {() => string[][] | null} answers the plays that a tap picks whole, the most modest first
+ * @property {() => boolean} playsAtOnce whether a tap plays what it picks
  * @property {() => void} changed
  * @property {() => boolean} play plays what is selected, if this is a moment for that
  * @property {(card: string) => void} explain says why a dimmed card cannot be played
@@ -134,8 +135,10 @@ export function createPicking(fan, picker) {
     const held = cards().includes(card);
     const twice = lastTap.card === card && event.timeStamp - lastTap.at < DOUBLE_TAP_MS;
     const dragged = held && isDrag(event);
+    // The second half of a double tap lands on the next card, when a trick that I took brings my turn straight back.
+    const atOnce = picker.playsAtOnce() && !isDimmed(card) && event.timeStamp - releasedAt > DOUBLE_TAP_MS;
     carry(0);
-    if (held && !swiped) (twice || dragged ? playWith : toggle)(card);
+    if (held && !swiped) (twice || dragged || atOnce ? playWith : toggle)(card);
     else if (held && leavesWithSwiped(event)) picker.play();
     lastTap = { card: swiped || twice ? "" : card, at: event.timeStamp };
     releasedAt = event.timeStamp;

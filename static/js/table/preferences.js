@@ -5,3 +5,4 @@ export const voice = preference("voice", true);
 export const chatter = preference("chatter", true);
 export const tips = preference("tips", true);
 export const forcedMoves = preference("forced-moves", true);
+export const tapToPlay = preference("tap-to-play", false);

@@ -7,6 +7,7 @@ import { createButtons } from "./buttons.js";
 import { countdown } from "./countdown.js";
 import { createHints } from "./hints.js";
 import { createPicking } from "./picking.js";
+import { tapToPlay } from "./preferences.js";
 import * as requests from "./requests.js";
 import { playerAt } from "./seating.js";
 import { play as sound } from "./sound.js";
@@ -33,6 +34,7 @@ export function createTurn(table, clock) {
   const picking = createPicking(stage.fan, {
     picksOne: () => game.picksOne(table.state()),
     answers: () => (choice && choice.answers) || null,
+    playsAtOnce: () => tapToPlay.on && Boolean(choice && choice.playable && (choice.answers || game.picksOne(table.state()))),
     changed() {
       automatic.promise(null);
       sound("pick");

@@ -1,7 +1,7 @@
 import { applyDeck, fourColours, largePrint } from "../../cards/deck.js";
 import { el } from "../../common/dom.js";
 import { ask, openSheet } from "../../common/sheet.js";
-import { forcedMoves, sounds, tips, voice } from "../preferences.js";
+import { forcedMoves, sounds, tapToPlay, tips, voice } from "../preferences.js";
 import * as requests from "../requests.js";
 import { inHand } from "../seating.js";
 import { orient, sideways } from "../sideways.js";
@@ -64,6 +64,7 @@ export function openMenu(table) {
     toggle("大字牌", largePrint, changeDeck),
     toggle("四色牌", fourColours, changeDeck),
     (sideways.on || window.innerHeight > window.innerWidth) && toggle("横屏", sideways, turn),
+    seated && toggle("点牌就出", tapToPlay),
     kind === "practice" && toggle("新手提示", tips, table.draw),
   ];
   const stakes = state.room.stake > 0 && el("p", { class: "muted small" }, stakesOf(state.room));
