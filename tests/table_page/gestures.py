@@ -17,6 +17,9 @@ WORDS = {"show": "亮3", "stake": "扎股", "concede": "认输", "redeal": "重�
 class Evening(Party):
     """Everybody plays as the normal bot would, and the others answer at once."""
 
+    def __init__(self, game, **details):
+        super().__init__(game, points=75_000, **details)  # far from a new level, which has a sheet of its own
+
     def do(self, command):
         if isinstance(command, (c.Ready, c.Contribute)):  # the page's share of the shuffle is random
             command = replace(command, entropy="")

@@ -15,7 +15,7 @@ import { createTurn } from "./turn.js";
 /** @typedef {import("./types.js").State} State */
 
 /** Five signs at most, for a name plate. @param {number} coins */
-const brief = (coins) => (coins < 100_000 ? coins : `${Math.floor(coins / 10_000)}万`);
+const brief = (coins) => (coins < 1e5 ? coins : `${Math.floor(coins / 1e4)}万`);
 
 /**
  * A face shows the last hand's score until its player is ready for the next.

@@ -179,7 +179,7 @@
  * @property {(position: Position) => Peek[]} peeks
  * @property {(position: Position) => boolean} picksOne whether selecting a card drops the one selected before
  * @property {(state: State, selected: string[]) => Choice} choice
- * @property {(state: State, promised: boolean) => Child[]} awaited what the seat on turn is doing, when it is not mine
+ * @property {(state: State, promised?: boolean) => Child[]} awaited what the seat on turn is doing, when it is not mine
  * @property {(claimed: State, state: State) => boolean} unopposed whether a button's `next` still holds
  * @property {(before: State, state: State) => Moment} moment
  * @property {(state: State) => string} tip for a first practice hand
