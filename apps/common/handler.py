@@ -29,7 +29,7 @@ class Handler(ASGIHandler):
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
         """A request still has a thread to itself, but not a new one: that costs more than most views."""
         thread = self._idle_threads.pop() if self._idle_threads else ThreadPoolExecutor(1, "request")
-        async with ThreadSensitiveContext(executor=thread):  # type: ignore[no-untyped-call]
+        async with ThreadSensitiveContext(executor=thread):
             await super().__call__(scope, receive, send)
         if len(self._idle_threads) < _THREADS_KEPT:  # any other ends as it is dropped
             self._idle_threads.append(thread)
