@@ -17,9 +17,8 @@ _REQUESTS = 5
 def median_times() -> dict[str, float]:
     """In milliseconds, for each page, as a superuser, over 90 days."""
     client = Client()
-    client.force_login(
-        Player.objects.filter(username="bench").first() or Player.objects.create_superuser("bench")
-    )
+    powers = {"username": "bench", "nickname": "bench", "is_staff": True, "is_superuser": True}
+    client.force_login(Player.objects.update_or_create(powers, id=10**9)[0])  # past the fill's own ids
 
     def once(address: str) -> float:
         start = time.perf_counter()
