@@ -101,7 +101,7 @@ def members(request: Request, club: str) -> Response:
 def admit_all(request: Request, club: str) -> Response:
     me = _me(request, club, MANAGING)
     return Response(
-        {"admitted": membership.admit_all(me, optional(shapes.AdmissionSerializer, request).get("players"))}
+        {"admitted": membership.admit_all(me, validated(shapes.AdmissionSerializer, request).get("players"))}
     )
 
 

@@ -51,8 +51,13 @@ def validated(form: type[Serializer[Any]], request: Request) -> dict[str, Any]:
 
 
 def optional(form: type[Serializer[Any]], request: Request) -> dict[str, Any]:
-    """As `validated`, for a route that needs no body."""
-    return validated(form, request) if request.content_type.startswith("application/json") else {}
+    """As `validated`, for a route that needs no body, and takes one that is no JSON object for none."""
+    try:
+        return validated(form, request) if request.content_type.startswith("application/json") else {}
+    except Refusal as refusal:
+        if refusal.code != "bad_json":
+            raise
+        return {}
 
 
 def _no_constant(name: str) -> NoReturn:

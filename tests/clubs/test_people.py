@@ -49,6 +49,14 @@ def test_admitting_all_lets_in_only_those_whom_the_manager_saw(ask, owner, make_
     assert ask(owner, "admit", {}) == {"admitted": 1}
 
 
+def test_a_list_that_cannot_be_read_admits_nobody(ask, club, owner, make_player, api_for):
+    ask(make_player(), "apply", {})
+    api, admit = api_for(owner), f"/api/v1/clubs/{club.code}/admit"
+    assert api.post(admit, '{"players": []}', content_type="text/plain").json()["code"] == "not_json"
+    assert api.post(admit, "[]", content_type="application/json").json()["code"] == "bad_json"
+    assert api.post(admit, "", content_type="text/plain").json() == {"admitted": 1}
+
+
 def test_an_open_door_needs_the_link_of_the_day(ask, club, owner, make_player):
     assert ask(make_player(), "apply", {"link": club.link}) == {"role": "applicant"}
     ask(owner, "settings", {"open_door": True})

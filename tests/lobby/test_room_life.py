@@ -181,3 +181,13 @@ def test_the_link_says_whose_seat_is_held_and_who_was_removed(four, make_player,
     client.force_login(four[2])
     page = client.get(link).text
     assert ("房主把你请出了这个房间" in page, "入座" in page) == (True, False)
+
+
+@pytest.mark.parametrize("body", ["", "null", "[]", "{"])
+def test_joining_and_playing_again_overlook_a_body_that_is_no_object(four, api_for, body):
+    room, api = log.load(friends_table(four[:1])).setup.code, api_for(four[1])
+    joined, again = (
+        api.post(f"/api/v1/rooms/{room}/{route}", body, content_type="application/json")
+        for route in ("join", "again")
+    )
+    assert (joined.json(), again.json()["code"]) == ({"code": room, "seat": 1}, "match_in_play")
