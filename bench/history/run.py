@@ -1,4 +1,4 @@
-"""Are history and rankings as quick with a million hands as with ten thousand? (docs/history.md)"""
+"""Are history and rankings as quick with a million hands as with ten thousand? (docs/performance.md)"""
 
 import argparse
 import multiprocessing
