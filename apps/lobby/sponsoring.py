@@ -4,14 +4,14 @@ from collections.abc import Mapping
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Prefetch, QuerySet
+from django.db.models import Prefetch, Q, QuerySet
 from msgspec.structs import replace
 
 from apps.accounts import clearance, merging
 from apps.common.refusal import Refusal
 from apps.lobby import opening
 from apps.rooms.models import Room
-from apps.tables import signals
+from apps.tables import log, signals
 from apps.tables.core import formats, funding
 from apps.tables.core.state import Table
 from apps.tables.models import Sitter
@@ -51,8 +51,12 @@ def opened_for_others(sponsor_id: int) -> QuerySet[Room]:
     return Room.objects.filter(owner=sponsor_id, kind=Room.Kind.SPONSORED).order_by("-id")
 
 
-def open_rooms_of(owner_id: int) -> QuerySet[Room]:
-    """Each with its `sitters`."""
+def open_rooms_of(payer_id: int) -> QuerySet[Room]:
+    """Those that they own, and one where they sit and pay for others. Each has its `sitters`."""
+    theirs = Q(owner=payer_id)
+    seated = Sitter.objects.filter(pk=payer_id).first()
+    if seated and funding.has_a_claim(log.load(seated.room_id), payer_id):
+        theirs |= Q(pk=seated.room_id)
     sitters = Prefetch("sitter_set", Sitter.objects.select_related("player").order_by("pk"), "sitters")
-    rooms = Room.objects.filter(owner=owner_id, closed_at=None).exclude(kind=Room.Kind.PRACTICE)
+    rooms = Room.objects.filter(theirs, closed_at=None).exclude(kind=Room.Kind.PRACTICE)
     return rooms.order_by("-id").prefetch_related(sitters)

@@ -191,3 +191,12 @@ def test_joining_and_playing_again_overlook_a_body_that_is_no_object(four, api_f
         for route in ("join", "again")
     )
     assert (joined.json(), again.json()["code"]) == ({"code": room, "seat": 1}, "match_in_play")
+
+
+def test_whoever_takes_over_the_price_finds_the_room_among_those_he_pays_for(four, api_for):
+    room_id = friends_table(four, hands=8)
+    code = play_out(start(room_id)).setup.code
+    door.submit(room_id, c.Leave(player=four[0].pk))
+    door.submit(room_id, c.Pay(4, player=four[1].pk))
+    lists = [[room["code"] for room in api_for(one).get("/api/v1/rooms").json()] for one in four[1:3]]
+    assert lists == [[code], []]
