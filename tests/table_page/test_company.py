@@ -104,11 +104,11 @@ def test_calls_are_spoken_until_the_sound_is_muted_which_is_remembered(sit_at):
     page = puppet.page
     party.act({"type": "pass"})
     puppet.push()
-    expect(button(page, "不叫")).to_be_visible()
-    assert page.evaluate("spoken") == ["不叫", "该你了"]
+    expect(button(page, "不亮").or_(button(page, "不扎"))).to_be_visible()
+    assert page.evaluate("spoken") == ["不亮不扎", "该你了"]
 
     button(page, "菜单").tap()
     page.get_by_role("switch", name="声音").tap()
     page.reload()
-    expect(button(page, "不叫")).to_be_visible()
+    expect(button(page, "不亮").or_(button(page, "不扎"))).to_be_visible()
     assert page.evaluate("spoken") == []
