@@ -1,4 +1,4 @@
-"""The one door. Sockets, HTTP, bots and the sweep all change a table by submitting a command here.
+"""The door. Sockets, HTTP, bots and the sweep all change a table by submitting a command here.
 
 The server's fast path (live/table.py) makes the same decision on its cache and the same append, without the
 lock, and comes back to `submit` whenever that does not go through.
