@@ -47,6 +47,7 @@ class Row(msgspec.Struct, frozen=True):
 def row_for(change: Change) -> Row:
     table = change.table
     deadline = next_deadline(table, change.settings)
+    online = [seat.servers for seat in table.seats if seat and seat.servers]
     return Row(
         room_id=table.setup.room_id,
         seq=table.seq,
@@ -55,9 +56,9 @@ def row_for(change: Change) -> Row:
         snapshot=snapshots.write(table) if _snapshot_is_due(change) else "",
         open=not table.closed,
         due_at=deadline.due if deadline else None,
-        servers=" ".join(table.servers),
+        servers=" ".join(set().union(*online)),
         vacancies=len(seats_for_strangers(table)),
-        online=sum(1 for seat in table.seats if seat and seat.servers),
+        online=len(online),
     )
 
 

@@ -86,7 +86,7 @@ def test_every_countdown_is_sent_again_even_with_the_same_figure():
     server.show([0])
     state, patch = server.phones[0].frames
     assert patch["remaining_ms"] == state["remaining_ms"] == 15_000
-    assert patch["vote"] == {"remaining_ms": state["vote"]["remaining_ms"]}
+    assert patch["vote"] == state["vote"]
     assert patch["absent_ms"] == state["absent_ms"]
 
     for player in paper.online - {1}:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from operator import getitem
 from typing import Any, NamedTuple, Self
 
 from apps.rules.actions import PASS, Action, IllegalAction, Move, with_cards
@@ -15,6 +16,10 @@ KITTY_SIZE = 6
 OPENING_FLOORS = (60, 60, 65, 70)  # for each speaker in order, while nobody has bid
 _BURY_ANY = Action("bury", value=KITTY_SIZE)
 _PLAYS = {card: Action("play", (card,)) for card in DECK}
+# Every trick on every board is made of these, so that it is quick to build and to compare with the last.
+_LAID: list[dict[Card, dict[str, int | Card]]] = [
+    {card: {"seat": seat, "card": card} for card in DECK} for seat in range(SEATS)
+]
 
 
 class Trick(NamedTuple):
@@ -201,4 +206,4 @@ class SandayiHand(Hand):
 
 
 def _plays(leader: int, cards: Cards) -> list[dict[str, int | Card]]:
-    return [{"seat": (leader + place) % SEATS, "card": card} for place, card in enumerate(cards)]
+    return list(map(getitem, _LAID[leader:] + _LAID[:leader], cards))

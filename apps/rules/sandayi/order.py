@@ -14,6 +14,7 @@ def points_in(cards: Iterable[Card]) -> int:
     return sum(map(_POINTS.__getitem__, cards))
 
 
+@cache
 def suit_of(card: Card, trump: str | None) -> str:
     """The suit that a card follows. Jokers and 2s are trumps even before a suit is named."""
     return TRUMPS if card in JOKERS or card[1] == "2" or card[0] == trump else card[0]
@@ -25,8 +26,7 @@ def _whole_suit(suit: str, trump: str | None) -> frozenset[Card]:
 
 
 def of_suit(cards: Cards, suit: str, trump: str | None) -> Cards:
-    whole = _whole_suit(suit, trump)
-    return tuple([card for card in cards if card in whole])
+    return tuple(filter(_whole_suit(suit, trump).__contains__, cards))
 
 
 def strength(card: Card, trump: str | None) -> int:

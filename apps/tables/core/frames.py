@@ -3,8 +3,8 @@
 from collections import defaultdict
 from functools import lru_cache
 
-from msgspec import Raw
 from msgspec.json import encode
+from msgspec.structs import replace
 
 from apps.rules.actions import Action
 from apps.rules.options import as_stored
@@ -14,7 +14,7 @@ from apps.tables.core import funding
 from apps.tables.core.change import Settings
 from apps.tables.core.endings import penalty
 from apps.tables.core.patches import Fields, Part, View, whole
-from apps.tables.core.state import Closure, Departure, Parting, Play, Result, Table, Timer
+from apps.tables.core.state import Closure, Departure, Parting, Play, Result, Seat, Table, Timer
 from apps.tables.core.waiting import waiting_for
 
 FAREWELLS: dict[Closure | Parting, str] = {
@@ -41,7 +41,7 @@ def closing_words(table: Table) -> str:
 _NO_DEAL = dict.fromkeys(["hand_id", "notice", "thrown_in", "absent_ms", "paused_ms"])
 _NO_MOVE = {"step": 0, "turn": None, "board": None, "last": None}
 _NOT_WAITING = dict.fromkeys(["waiting_for", "closes_in_ms", "same_network", "lounge", "closed", "result"])
-_NO_SEAT = {"seat": None, "coins": None, "hand": (), "legal": (), "private": None, "penalty": None}
+_NO_SEAT = {"seat": None, "coins": None, "hand": (), "private": None, "penalty": None}
 _WATCHING = Part(_NO_SEAT)
 
 
@@ -59,12 +59,14 @@ class Frames:
         )
         self._holdings: dict[int, Part] = {}
         self._scene: Part
+        self.seats: dict[int, int]  # by player
         if play and before and self._is_one_move_after(before):
-            self._scene, self._holdings = before._scene, before._holdings.copy()
+            self._scene, self.seats, self._holdings = before._scene, before.seats, before._holdings.copy()
             for number in play.hand.seats_touched():
                 self._holdings.pop(number, None)
         else:
             self._scene = Part(_company(table) | self._talk() | (self._deal(play) if play else self._wait()))
+            self.seats = {seat.person.id: number for number, seat in enumerate(table.seats) if seat}
         self._position = Part(self._hand(play) if play else {"seq": table.seq, **_NO_MOVE})
 
     def _is_one_move_after(self, before: "Frames") -> bool:
@@ -74,28 +76,29 @@ class Frames:
             table.play is not None
             and earlier.play is not None
             and len(table.play.hand.moves) - len(earlier.play.hand.moves) == table.seq - earlier.seq == 1
-            and table.seats is earlier.seats
+            and (table.seats is earlier.seats or _as_shown(table) == _as_shown(earlier))
             and self._settings == before._settings
             and not (earlier.vote or earlier.play.pause or before._scene.fields["absent_ms"])
         )
 
     def seat_view(self, number: int) -> View:
-        table, play = self._table, self._table.play
-        if play is None:
-            seat = table.at(number)
-            mine = {"seat": number, "coins": self._coins(number), **self._clock(seat.ready_clock)}
-            return self._without_cards(seat.person.id, mine | _ending(table.closed, closing_words(table)))
+        if (play := self._table.play) is None:
+            return self._waiting_view(number)
         if (holding := self._holdings.get(number)) is None:
             holding = self._holdings[number] = Part(self._holding(play, number))
-        if play.hand.turn == number:
-            holding = Part(holding.fields | {"legal": list(map(_action, play.hand.legal()))})
-        return self._scene, self._position, holding
+        legal = b",".join(map(_action, play.hand.legal())) if play.hand.turn == number else b""
+        return self._scene, self._position, holding, legal
+
+    def _waiting_view(self, number: int) -> View:
+        table, seat = self._table, self._table.at(number)
+        mine = {"seat": number, "coins": self._coins(number), **self._clock(seat.ready_clock)}
+        return self._without_cards(seat.person.id, mine | _ending(table.closed, closing_words(table)))
 
     def watcher_view(self) -> View:
         """What every seat sees, and nothing of any one seat's own."""
         table = self._table
         if table.play:
-            return self._scene, self._position, _WATCHING
+            return self._scene, self._position, _WATCHING, b""
         return self._without_cards(None, self._clock(None) | _ending(table.closed, closing_words(table)))
 
     def for_seat(self, number: int) -> bytes:
@@ -107,12 +110,13 @@ class Frames:
     def for_departed(self, gone: Departure) -> bytes:
         """The last frame of somebody who no longer has a seat: their result, and why they stood up."""
         mine = {"seat": gone.seat, **self._clock(None), **_ending(gone.reason, gone.note)}
-        scene, position, own = self._without_cards(gone.player, mine)
+        scene, position, own, _ = self._without_cards(gone.player, mine)
         # During a hand the shared parts have a phase and a clock too, and theirs must win.
-        return encode({"type": "state"} | scene.fields | position.fields | own.fields)
+        return encode({"type": "state", "legal": ()} | scene.fields | position.fields | own.fields)
 
     def _without_cards(self, player: int | None, mine: Fields) -> View:
-        return self._scene, self._position, Part(_NO_SEAT | mine | {"result": self._result_for(player)})
+        own = Part(_NO_SEAT | mine | {"result": self._result_for(player)})
+        return self._scene, self._position, own, b""
 
     def _result_for(self, player: int | None) -> Fields | None:
         """For those who played the hand and, with None, for watchers."""
@@ -187,7 +191,6 @@ class Frames:
             "seat": number,
             "coins": self._coins(number),
             "hand": play.hand.cards(number),
-            "legal": (),
             "private": play.hand.private(number),
             "penalty": penalty(self._table, number, self._settings),
         }
@@ -209,9 +212,14 @@ class Frames:
         return self._left(timer.extended(play.pause.began, self._now, 0) if play and play.pause else timer)
 
 
+def _as_shown(table: Table) -> list[Seat | None]:
+    """The seats, but for the mark that everybody's first move leaves and that no frame tells of."""
+    return [seat and replace(seat, acted=False) for seat in table.seats]
+
+
 @lru_cache(maxsize=4096)
-def _action(action: Action) -> Raw:
-    return Raw(encode(action.to_json()))
+def _action(action: Action) -> bytes:
+    return encode(action.to_json())
 
 
 def _ending(reason: Closure | Parting | None, words: str) -> Fields:

@@ -1,6 +1,6 @@
 """Writing what somebody may see as a whole `state`, or as a `patch` on what they saw before (docs/socket.md).
 
-A view is three parts. Views hold the very same part where seats see the same, and where a move changed
+A view is in parts. Views hold the very same part where seats see the same, and where a move changed
 nothing. So a part is encoded once and compared once, however many sockets there are.
 """
 
@@ -27,17 +27,18 @@ class Part(Struct, eq=False, gc=False):
         return self.json
 
 
-# Every field of a state, once: the scene and the position, which everybody shares, and one's own.
-# A field whose value is an object must always be in the same part, unless it is null.
-View: TypeAlias = tuple[Part, Part, Part]
+# Every field of a state, once: the scene and the position, which everybody shares; one's own; and the items
+# of `legal`, as JSON. A field whose value is an object must always be in the same part, unless it is null.
+View: TypeAlias = tuple[Part, Part, Part, bytes]
 
 
 def whole(view: View) -> bytes:
-    scene, position, own = view
-    return b'{"type":"state",%b,%b,%b}' % (
+    scene, position, own, legal = view
+    return b'{"type":"state",%b,%b,%b,"legal":[%b]}' % (
         scene.json or scene.encoded(),
         position.json or position.encoded(),
         own.json or own.encoded(),
+        legal,
     )
 
 
@@ -45,24 +46,32 @@ class Patcher(dict[Part, bytes]):
     """Makes the patches of one moment. It keeps their shared half, by the position that it builds on."""
 
     def patch(self, before: View, view: View) -> bytes:
-        old_scene, old_position, old_own = before
-        scene, position, own = view
-        if (shared := self.get(old_position)) is None:
-            changed = _changed(old_position.fields, position.fields, {"type": "patch"})
+        old_scene, old_position, old_own, old_legal = before
+        scene, position, own, legal = view
+        if (patch := self.get(old_position)) is None:
+            news = _news(old_position.fields, position.fields, {"type": "patch"})
             if scene is not old_scene:
-                _changed(old_scene.fields, scene.fields, changed)
-            shared = self[old_position] = encode(changed)
-        if own is old_own or not (changed := _changed(old_own.fields, own.fields, {})):
-            return shared
-        return b"%b,%b" % (shared[:-1], encode(changed)[1:])
+                _news(old_scene.fields, scene.fields, news)
+            patch = self[old_position] = encode(news)
+        if own is not old_own and (news := _news(old_own.fields, own.fields, {})):
+            patch = b"%b,%b" % (patch[:-1], encode(news)[1:])
+        return patch if legal == old_legal else b'%b,"legal":[%b]}' % (patch[:-1], legal)
+
+
+def _news(old: Fields, new: Fields, patch: Fields) -> Fields:
+    """Add to `patch` what has changed in a part, and its countdowns."""
+    _changed(old, new, patch)
+    for name in _COUNTDOWNS.intersection(new):
+        if new[name] is not None:
+            patch[name] = new[name]
+    return patch
 
 
 def _changed(old: Fields, new: Fields, patch: Fields) -> Fields:
     """Add to `patch` the fields of `new` that differ, as RFC 7386 has it."""
     for name, value in new.items():
-        was = old.get(name, _ABSENT)
-        if value != was or (name in _COUNTDOWNS and value is not None):
-            if type(value) is dict is type(was):
+        if value != old.get(name, _ABSENT):
+            if type(value) is dict and type(was := old.get(name)) is dict:
                 removed = {} if was.keys() <= value.keys() else dict.fromkeys(was.keys() - value.keys())
                 patch[name] = _changed(was, value, removed)
             else:

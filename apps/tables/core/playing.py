@@ -34,8 +34,8 @@ def machine_turn(table: Table) -> int | None:
     if play is None or play.pause or play.hand.turn is None:
         return None
     seat = table.at(play.hand.turn)
-    automatic = seat.auto if seat.online else seat.unseated is not None
-    return play.hand.turn if not seat.human or automatic else None
+    automatic = seat.auto if seat.servers else seat.unseated is not None
+    return play.hand.turn if automatic or not seat.human else None
 
 
 def awaits_reply(table: Table) -> bool:

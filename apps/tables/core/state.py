@@ -116,7 +116,7 @@ class Seat(Stored, frozen=True):
 
     @property
     def online(self) -> bool:
-        return bool(self.servers) or not self.human
+        return bool(self.servers or self.person.bot)
 
 
 class Standing(Stored, frozen=True):
@@ -254,7 +254,7 @@ class Table(Stored, frozen=True):
 
     @property
     def humans(self) -> dict[int, Seat]:
-        return {number: seat for number, seat in enumerate(self.seats) if seat and seat.human}
+        return {number: seat for number, seat in enumerate(self.seats) if seat and not seat.person.bot}
 
     @property
     def free_seats(self) -> list[int]:

@@ -43,6 +43,7 @@ class LiveTable:
         self.unreported = False  # the log may not say what this process knows of who is online
         self.closed_accounts: set[int] = set()  # among its former players, whose names are not to be sent
         self._hub = hub
+        self._shared = bool(table.servers - {hub.id})  # some of its players are on other servers
         self._turn_taken: tuple[str, int] | None = None
         self._frames: Frames | None = None
         self._lock = asyncio.Lock()
@@ -124,7 +125,8 @@ class LiveTable:
 
     def _publish(self, change: Change) -> None:
         self.show(change.table)
-        announce.elsewhere(change, but=self._hub.lapsed)
+        if self._shared or change.table.seats is not change.before.seats:
+            announce.elsewhere(change, but=self._hub.lapsed)
 
     async def catch_up_to(self, seq: int | None) -> None:
         """The log has reached `seq`, or with None may have moved."""
@@ -144,8 +146,9 @@ class LiveTable:
             return
         before, self.table = self.table, table
         self._send_states()
-        if table.seats is not before.seats and self._logged_here() != self._heard_here():
-            self.unreported = True
+        if table.seats is not before.seats:
+            self._shared = bool(table.servers - {self._hub.id})
+            self.unreported |= self._logged_here() != self._heard_here()
         self._take_machine_turn()
 
     def _send_states(self) -> None:
@@ -156,7 +159,7 @@ class LiveTable:
             if link.shown_seq is None or link.shown_seq >= table.seq:
                 continue
             link.shown_seq = table.seq
-            seat = table.seat_of(link.player)
+            seat = frames.seats.get(link.player)
             if seat is None:
                 link.push(frames.for_departed(self._departure(link.player)))
             else:
