@@ -34,6 +34,7 @@ api = [
 ]
 
 urlpatterns = [
+    path("api/v1/", include(api)),  # first: a page then tries one pattern more, and a call dozens fewer
     *accounts.pages,
     *wallet.pages,
     *payments.pages,
@@ -45,7 +46,6 @@ urlpatterns = [
     *voices.pages,
     *daily.pages,
     *console.pages,
-    path("api/v1/", include(api)),
     path("admin/", admin.site.urls),
     path("manifest.webmanifest", branding.manifest),
     path("favicon.ico", branding.favicon),

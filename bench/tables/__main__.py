@@ -35,12 +35,10 @@ def traffic(asked: argparse.Namespace) -> str:
         assert contender.site
         for game in SEATS:
             plain, pictured = (bytes_a_move(contender.site, game, pictures) for pictures in (False, True))
-            rows.append(
-                [game, *(f"{n:,.0f}" for n in (plain["whole"], plain["patches"], pictured["patches"]))]
-            )
-    return report.table(
-        ["Bytes a move to all seats", "Whole states", "Patches", "With WeChat's pictures"], rows
-    )
+            figures = plain["whole"], plain["patches"], pictured["patches"], pictured["avatars_once"]
+            rows.append([game, *(f"{n:,.0f}" for n in figures)])
+    columns = ["Whole states", "Patches", "With WeChat's pictures", "The same, with avatars_once"]
+    return report.table(["Bytes a move to all seats", *columns], rows)
 
 
 def cost(asked: argparse.Namespace) -> str:

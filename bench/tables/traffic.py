@@ -11,7 +11,7 @@ _WECHAT_PICTURE = "https://thirdwx.qlogo.cn/mmopen/vi_32/".ljust(130, "x")  # on
 
 
 def bytes_a_move(site: Site, game: str, pictures: bool = False) -> dict[str, float]:
-    """Each player has two sockets, so whole states and patches are counted on the same moves."""
+    """Each player has a socket for each figure, so that all are counted on the same moves."""
     guests = [site.guest(name) for name in NAMES[: SEATS[game]]]
     if pictures:
         site.sql("UPDATE accounts_player SET avatar_url = %s", _WECHAT_PICTURE)
@@ -20,6 +20,7 @@ def bytes_a_move(site: Site, game: str, pictures: bool = False) -> dict[str, flo
         guest.join(code)
     whole = [guest.connect(code) for guest in guests]
     patched = [guest.connect(code, suffix="?patches=1") for guest in guests]
+    brief = [guest.connect(code, suffix="?patches=1&avatars_once=1") for guest in guests]
     before, moves = {seat: seat.state_bytes for seat in whole}, 0
 
     def choose(state: dict[str, Any]) -> object:
@@ -30,9 +31,10 @@ def bytes_a_move(site: Site, game: str, pictures: bool = False) -> dict[str, flo
     for _ in range(_HANDS):
         start_hand(whole)
         play_out(whole, choose)
-    for seat in (*whole, *patched):
+    for seat in (*whole, *patched, *brief):
         seat.wait_until_closed()
     return {
         "whole": sum(seat.state_bytes - before[seat] for seat in whole) / moves,
         "patches": sum(seat.state_bytes for seat in patched) / moves,
+        "avatars_once": sum(seat.state_bytes for seat in brief) / moves,
     }

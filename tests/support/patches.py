@@ -26,6 +26,16 @@ def without_nulls(state):
     return merged(None, state)
 
 
+def with_avatars(patch, seats):
+    """For `avatars_once=1`."""
+    known = {seat["id"]: {"avatar": seat["avatar"]} for seat in seats if seat and "id" in seat}
+    return patch | {
+        name: [person and known.get(person.get("id"), {}) | person for person in patch[name]]
+        for name in ("seats", "standings")
+        if patch.get(name)
+    }
+
+
 def state_after(state, frame):
     """No figure survives in a countdown that a patch leaves out, so it cannot pass for a restarted one."""
     if frame["type"] == "state":

@@ -19,6 +19,7 @@ from tests.table_page import screen
 from tests.table_page.screen import button, dialog
 
 SUITS = {"S": "黑桃", "H": "红桃", "C": "梅花", "D": "方块"}
+EMPTY_PICTURE = '<svg xmlns="http://www.w3.org/2000/svg" width="1" height="1"/>'
 
 
 def open_table(phone, guest, code, **options):
@@ -225,3 +226,20 @@ def test_in_practice_the_first_hint_is_the_strong_bots_advice(site, phone):
     button(page, "提示").tap()
     expect(page.locator("#toasts")).to_have_text("高手会选这样的牌")
     assert screen.selected(page) == advice["action"]["cards"]
+
+
+def test_a_picture_stays_when_a_patch_sends_the_seats_without_it(site, phone):
+    me, friend, picture = site.guest(), site.guest("小李"), "https://thirdwx.qlogo.cn/mmopen/li/132"
+    site.sql("UPDATE accounts_player SET avatar_url = %s WHERE nickname = '小李'", picture)
+    friend.join(code := me.open_room("sandayi"))
+    site.sql("UPDATE accounts_player SET avatar_url = '' WHERE nickname = '小李'")  # the seat has its copy
+    page, heard = phone(me), []
+    page.route(picture, lambda route: route.fulfill(content_type="image/svg+xml", body=EMPTY_PICTURE))
+    page.on("websocket", lambda socket: socket.on("framereceived", lambda text: heard.append(text)))
+    page.goto(f"/r/{code}")
+    expect(page.locator("#prompt")).to_have_text("还差 2 人")
+    friend.connect(code)
+    site.guest("老王").join(code)
+    expect(page.locator("#prompt")).to_have_text("还差 1 人")
+    expect(page.locator(f'.avatar-picture[src="{picture}"]')).to_be_visible()
+    assert not any(picture in text for text in heard if text.startswith('{"type":"patch"'))

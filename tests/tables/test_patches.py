@@ -1,11 +1,13 @@
 """Patches add up to the state, on randomly played tables."""
 
+import itertools
 import json
 import random
 from collections import Counter
 from types import SimpleNamespace
 
 import pytest
+from msgspec.structs import replace
 
 from apps.rules.catalog import GAMES
 from apps.tables.core import commands as c
@@ -13,36 +15,52 @@ from apps.tables.core.frames import Frames
 from apps.tables.core.patches import Patcher
 from apps.tables.live.link import Link
 from tests.rules.playing import random_action
-from tests.support.patches import state_after, without_nulls
+from tests.support.patches import state_after, with_avatars, without_nulls
 from tests.tables.paper import Paper
 from tests.tables.test_simulation import random_step, random_table
 
 WATCHER = None
+PLAIN, BRIEF = frozenset(["patches"]), frozenset(["patches", "avatars_once"])
+
+
+@pytest.fixture(autouse=True)
+def everybody_has_a_wechat_picture(monkeypatch):
+    usual = Paper.arrival
+
+    def arrival(paper, player, **details):
+        sit = usual(paper, player, **details)
+        return replace(sit, person=replace(sit.person, avatar=f"{player}/{paper.now}/".ljust(130, "x")))
+
+    monkeypatch.setattr(Paper, "arrival", arrival)
 
 
 class Phone:
-    def __init__(self):
-        self.link = Link(SimpleNamespace(player_id=1, credential=""), self, frozenset(["patches"]))
+    def __init__(self, wants):
+        self.link = Link(SimpleNamespace(player_id=1, credential=""), self, wants)
         self.frames, self.state, self.bytes = [], None, 0
 
     def push(self, text):
         self.bytes += len(text)
         self.frames.append(frame := json.loads(text))
+        if self.link.wants == BRIEF and frame["type"] == "patch":
+            frame = with_avatars(frame, self.state["seats"])
         self.state = state_after(self.state, frame)
 
 
 class Server:
     """A socket for each seat and one for a watcher."""
 
-    def __init__(self, paper):
-        self.paper, self.frames, self.phones = paper, None, {}
+    def __init__(self, paper, wants=(PLAIN, BRIEF)):
+        self.paper, self.frames, self.phones, self.wants = paper, None, {}, itertools.cycle(wants)
 
     def show(self, viewers):
         paper, patch = self.paper, Patcher().patch
         frames = self.frames = Frames(paper.table, paper.settings, paper.now, self.frames)
         for seat in viewers:
             view = frames.watcher_view() if seat is WATCHER else frames.seat_view(seat)
-            self.phones.setdefault(seat, Phone()).link.show(view, patch)
+            if seat not in self.phones:
+                self.phones[seat] = Phone(next(self.wants))
+            self.phones[seat].link.show(view, patch)
 
 
 @pytest.mark.parametrize("game", GAMES)
@@ -100,7 +118,7 @@ def test_every_countdown_is_sent_again_even_with_the_same_figure():
 @pytest.mark.parametrize("game", GAMES)
 def test_a_move_costs_all_seats_under_1700_bytes_with_the_deals_and_results(game):
     paper, rng, moves = Paper(game), random.Random(1), 0
-    server, seats = Server(paper), paper.table.occupied
+    server, seats = Server(paper, [BRIEF]), paper.table.occupied
     while not paper.table.closed:
         if paper.table.play:
             paper.act(random_action(paper.hand, rng).to_json() if paper.hand.phase == "play" else None)

@@ -42,20 +42,37 @@ def whole(view: View) -> bytes:
     )
 
 
-class Patcher(dict[Part, bytes]):
+class Patcher(dict[tuple[Part, bool], bytes]):
     """Makes the patches of one moment. It keeps their shared half, by the position that it builds on."""
 
-    def patch(self, before: View, view: View) -> bytes:
+    def patch(self, before: View, view: View, avatars_once: bool = False) -> bytes:
         old_scene, old_position, old_own, old_legal = before
         scene, position, own, legal = view
-        if (patch := self.get(old_position)) is None:
+        if (patch := self.get((old_position, avatars_once))) is None:
             news = _news(old_position.fields, position.fields, {"type": "patch"})
             if scene is not old_scene:
                 _news(old_scene.fields, scene.fields, news)
-            patch = self[old_position] = encode(news)
+                if avatars_once:
+                    _drop_known_avatars(news, old_scene.fields["seats"])
+            patch = self[old_position, avatars_once] = encode(news)
         if own is not old_own and (news := _news(old_own.fields, own.fields, {})):
             patch = b"%b,%b" % (patch[:-1], encode(news)[1:])
         return patch if legal == old_legal else b'%b,"legal":[%b]}' % (patch[:-1], legal)
+
+
+def _drop_known_avatars(patch: Fields, seats: list[Fields | None]) -> None:
+    """An array is sent whole, and the addresses of pictures are half of these two."""
+    known = [(seat["id"], seat["avatar"]) for seat in seats if seat and "id" in seat]
+
+    def brief(person: Fields) -> Fields:
+        if (person.get("id"), person.get("avatar")) in known:
+            person = person.copy()
+            del person["avatar"]
+        return person
+
+    for name in ("seats", "standings"):
+        if patch.get(name):
+            patch[name] = [person and brief(person) for person in patch[name]]
 
 
 def _news(old: Fields, new: Fields, patch: Fields) -> Fields:

@@ -30,17 +30,18 @@ class Link:
     def __init__(self, identity: Identity, socket: Transport, wants: frozenset[str] = frozenset()) -> None:
         self.player = identity.player_id
         self.credentials = (identity.credential, f"player:{identity.player_id}")
-        self.wants = wants  # what its query asked for: `patches`, and types of aside
+        self.wants = wants  # what its query asked for: `patches`, `avatars_once`, and types of aside
         self.heard_at = time.monotonic()
         self.silent = False
         self.ended = False  # nothing more is sent or heard
         self.shown_seq: int | None = None  # None until it may be sent its first state
         self._socket = socket
+        self._avatars_once = "avatars_once" in wants
         self._shown: View | None = None  # what its next patch builds on
 
-    def show(self, view: View, patch: Callable[[View, View], bytes]) -> None:
+    def show(self, view: View, patch: Callable[[View, View, bool], bytes]) -> None:
         if not self.ended:
-            self._socket.push(patch(self._shown, view) if self._shown else whole(view))
+            self._socket.push(patch(self._shown, view, self._avatars_once) if self._shown else whole(view))
             if "patches" in self.wants:
                 self._shown = view
 

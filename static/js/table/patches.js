@@ -16,6 +16,18 @@ function merged(before, patch) {
 }
 
 /**
+ * With `avatars_once`, a patch leaves out the avatars of those who were seated before it.
+ * @param {any[]} people
+ * @param {any[]} seated
+ */
+function withAvatars(people, seated) {
+  return people.map((person) => {
+    const known = person && person.id && seated.find((other) => other && other.id === person.id);
+    return known ? { avatar: known.avatar, ...person } : person;
+  });
+}
+
+/**
  * @param {any} state
  * @param {any} patch
  * @param {number} elapsed milliseconds between the two, for which a countdown that it does not mention has run
@@ -29,5 +41,9 @@ export function patched(state, patch, elapsed) {
     absent_ms: state.absent_ms && state.absent_ms.map(runOn),
     vote: state.vote && { ...state.vote, remaining_ms: runOn(state.vote.remaining_ms) },
   };
-  return merged({ ...state, ...countdowns }, patch);
+  const after = merged({ ...state, ...countdowns }, patch);
+  for (const name of ["seats", "standings"]) {
+    if (patch[name]) after[name] = withAvatars(patch[name], state.seats);
+  }
+  return after;
 }

@@ -6,7 +6,7 @@ import { run, SEATS } from "../table.js";
 
 const PING_MS = 3000;
 const PING = JSON.stringify({ type: "ping" });
-const QUERY = process.env.WHOLE_STATES ? "" : "?patches=1";
+const QUERY = process.env.WHOLE_STATES ? "" : "?patches=1&avatars_once=1";
 
 class Client {
   /** @type {import("ws").WebSocket | null} */
