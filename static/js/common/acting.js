@@ -1,5 +1,6 @@
 import { Refusal } from "./api.js";
 import { find, findAll } from "./dom.js";
+import { absorbSecondTap } from "./double-tap.js";
 import { toast } from "./toast.js";
 
 const NEEDS_REAL_NAME = ["identity_required", "minor"];
@@ -13,6 +14,7 @@ const NEEDS_REAL_NAME = ["identity_required", "minor"];
 export async function act(control, work, refused = (refusal) => toast(refusal.message)) {
   if (control.hasAttribute("aria-busy")) return;
   control.setAttribute("aria-busy", "true");
+  absorbSecondTap();
   try {
     await work();
   } catch (error) {
@@ -40,7 +42,10 @@ export function onSubmit(form, send) {
     error.textContent = "";
     const inputs = /** @type {HTMLInputElement[]} */ (findAll("input[name]:not([type=radio]), input[name]:checked", form));
     const fields = Object.fromEntries(inputs.map((input) => [input.name, input.value]));
-    act(button, () => send(fields), (refusal) => (error.textContent = refusal.message));
+    act(button, () => send(fields), (refusal) => {
+      error.textContent = refusal.message;
+      button.scrollIntoView({ block: "nearest" }); // the message pushes it down
+    });
   });
 }
 

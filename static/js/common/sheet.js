@@ -1,4 +1,5 @@
 import { el, findAll } from "./dom.js";
+import { absorbSecondTap } from "./double-tap.js";
 
 /** @typedef {import("./dom.js").Child} Child */
 /** @typedef {{ element: HTMLElement, close: () => void }} Sheet */
@@ -39,6 +40,7 @@ export function openSheet({ title, content, dismissible = true, high = false, on
     if (!open.includes(backdrop)) return;
     open.splice(open.indexOf(backdrop), 1);
     backdrop.remove();
+    absorbSecondTap();
     exposeTopmost();
     if (opener instanceof HTMLElement) opener.focus();
     if (onClose) onClose();
