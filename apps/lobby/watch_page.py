@@ -18,7 +18,7 @@ from apps.tables.core import funding
 def watch_page(request: HttpRequest, code: str) -> HttpResponse:
     player_id = player_of(request).pk
     table = log.load(require_room(code, player_id, client_address(request)).pk)
-    if table.seat_of(player_id) is not None:
+    if table.closed or table.seat_of(player_id) is not None:
         return redirect(f"/r/{code}")
     if to_the_form := detour(request):
         return to_the_form

@@ -4,6 +4,7 @@ import pytest
 
 from apps.lobby import friends
 from apps.tables import door, leases, watching
+from apps.tables.core.commands import Dissolve
 from tests.tables.paper import SERVER
 from tests.tables.stored import arrival
 
@@ -44,3 +45,11 @@ def test_one_watcher_too_many_is_told_so(client, make_player, full_room, monkeyp
     watching.admit(room.room_id, make_player().pk, SERVER, "ticket")
     client.force_login(make_player())
     assert "观战的已经有 1 人了" in client.get(f"/r/{room.code}/watch").text
+
+
+def test_a_watcher_who_reloads_after_the_end_is_told_that_the_table_has_gone(client, make_player, full_room):
+    room, _ = full_room()
+    door.submit(room.room_id, Dissolve("吃饭了"))
+    client.force_login(make_player())
+    page = client.get(f"/r/{room.code}/watch", follow=True)
+    assert (page.status_code, "这桌已经散了" in page.text) == (200, True)
