@@ -61,13 +61,13 @@ async function answerOffer(accept) {
 
 /** What needs saying above the tables. For a new club, it is the next step. */
 function news() {
-  const { shut, heir, presets, members, cards, path } = club;
+  const { shut, heir, presets, members, applicants, cards, path } = club;
   const noRules = manages(club) ? card("先选好大家爱打的玩法，圈里就有牌桌了。", way("选玩法", `${path}/presets/new`)) : card("圈主还没有选玩法，等一等再来吧。");
   return [
     heir === me && card("圈主想把这个亲友圈转让给你。", workButton("不要", "", () => answerOffer(false)), workButton("接手", "primary", () => answerOffer(true))),
     shut && card(el("b", { class: "error" }, shut)),
     !presets.length && noRules,
-    presets.length > 0 && members === 1 && card("牌桌摆好了。把邀请发到微信群里吧。", invite()),
+    presets.length > 0 && members === 1 && (applicants ? card("有人申请进圈，等你同意。", way("去看看", `${path}/members`)) : card("牌桌摆好了。把邀请发到微信群里吧。", invite())),
     cards && cards.low && card(el("b", { class: "error" }, "房卡不多了。用完以后，大家就开不了新桌。"), shop()),
   ];
 }
@@ -86,7 +86,7 @@ function showClub() {
   find("#club-notice").hidden = !notice;
   find("#club-notice bdi").textContent = notice;
   Object.assign(find("#applicants"), { hidden: !applicants, textContent: applicants });
-  const key = JSON.stringify([club.shut, club.heir, club.presets.length, members === 1, club.cards]);
+  const key = JSON.stringify([club.shut, club.heir, club.presets.length, members === 1, applicants > 0, club.cards]);
   if (key === newsKey) return; // a button that is redrawn under a finger loses its tap
   newsKey = key;
   fill(find("#news"), news());

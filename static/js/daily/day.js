@@ -3,7 +3,6 @@
 import { act } from "../common/acting.js";
 import { Refusal } from "../common/api.js";
 import { el, fill, find, findAll, pageData } from "../common/dom.js";
-import { toast } from "../common/toast.js";
 import { reloadOnReturn, takeSeat } from "../lobby/seating.js";
 import { offerShare } from "../wechat/share.js";
 import { openPicture } from "./picture.js";
@@ -33,7 +32,7 @@ function show(result) {
  * @returns {Promise<void>}
  */
 async function sit(tries = day.ready ? 1 : TRIES) {
-  if (!day.ready) toast("你是第一位，正在挑今天的牌，请稍等…");
+  if (!day.ready) find("#sit").textContent = "正在挑今天的牌，请稍等…";
   try {
     await takeSeat("daily", { game: progress.game });
   } catch (error) {
@@ -50,6 +49,9 @@ if (verdict) fill(find("#verdict"), verdict);
 for (const result of progress.results) find(`[data-deal="${result.number}"]`).addEventListener("click", () => show(result));
 progress.results.slice(-1).forEach(show);
 
-for (const button of findAll("#sit")) button.addEventListener("click", () => act(button, () => sit()));
+for (const button of findAll("#sit")) {
+  const label = button.textContent;
+  button.addEventListener("click", () => act(button, () => sit().finally(() => (button.textContent = label))));
+}
 for (const button of findAll("#show-off")) button.addEventListener("click", () => openPicture(day));
 for (const button of findAll("#sit, #show-off")) button.removeAttribute("disabled");
