@@ -99,7 +99,7 @@ export function openResult(table) {
     "div",
     {},
     restReminder(),
-    el("p", { class: "result-summary" }, result.summary),
+    el("p", { class: "result-summary" }, result.summary.split(/( · )/).map((part) => el("span", {}, part))),
     daily ? dailyReport(table, result.hand_id) : el("ul", { class: "tallies" }, people.map((person, other) => line(result, other, person, other === seat))),
   );
   const sheet = openSheet({
