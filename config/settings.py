@@ -204,6 +204,7 @@ UNFOLD = {
     "SITE_SYMBOL": "playing_cards",
     "SITE_FAVICONS": "apps.console.look.favicons",
     "COLORS": {"primary": "apps.console.look.felt_greens"},
+    "STYLES": ["apps.console.look.styles"],
     "DASHBOARD_CALLBACK": "apps.console.dashboard.context",
     "SIDEBAR": {"navigation": "apps.console.menu.sidebar"},
     "LOGIN": {"form": "apps.console.login.LoginForm"},

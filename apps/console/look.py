@@ -15,6 +15,10 @@ def icon(request: HttpRequest) -> str:
     return branding.logo()
 
 
+def styles(request: HttpRequest) -> str:
+    return static("css/console.css")
+
+
 def felt_greens(request: HttpRequest) -> dict[str, str]:
     return {
         "50": "#eefaf4",
