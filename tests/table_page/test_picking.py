@@ -116,6 +116,11 @@ def test_the_heir_may_pick_its_lead_before_claiming_it(sit_at):
     assert screen.selected(puppet.page) == lead
 
 
+def test_another_players_declaration_is_their_only_mark_since_it_tells_their_side(sit_at):
+    party = party_where(lambda s: s["board"] and s["board"]["marks"][1]["said"] == "show", "hongsan5")
+    expect(sit_at(party).page.locator("[data-place='right lower'] .mark")).to_have_text(["亮3"])
+
+
 def test_a_player_who_is_out_wears_declaration_side_and_place_together(sit_at):
     def shown_and_first_out(state):
         return (

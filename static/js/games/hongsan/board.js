@@ -48,11 +48,12 @@ export function marks(position, seat) {
   const mine = seat === position.seat && position.private;
   const known = mine ? position.private.side : side;
   const threes = shown.length ? [...shown.map((/** @type {string} */ card) => suitIcon(card[0])), "3"] : [];
+  const implied = !mine && !place && (said === "show" || said === "stake"); // by that mark's word and colour
   /** @type {(Mark | false)[]} */
   const all = [
     said === "show" && { tone: "red", text: ["亮", ...threes] },
     said === "stake" && { tone: "blue", text: ["扎股", ...threes] },
-    known && {
+    known && !implied && {
       tone: place ? "gold" : known === "red" ? "red" : "blue",
       text: [place ? `${SIDES[known]}·${placeName(place)}` : SIDES[known]],
     },
