@@ -1,16 +1,25 @@
-"""Every scene at every size into a folder, and the README's pictures into docs/images/."""
+"""Every scene at every size into a folder, and the README's pictures of the table into docs/images/."""
 
 import argparse
 import os
 from pathlib import Path
 
 import django
+from django.templatetags.static import static
 
 README_PICTURES = {
     "hongsan6-follow-390x844": "hongsan.jpg",
-    "sandayi-bury-390x844": "bury.jpg",
-    "sandayi-follow-844x390": "sandayi.jpg",
+    "sandayi-follow-390x844": "sandayi.jpg",
 }
+FACES = {"老张": "crop", "王姐": "perm", "小李": "spike", "赵叔": "cap", "二丫": "braid", "大刘": "buzz"}
+
+
+def with_faces(frame):
+    """Its people have picked faces that go with their names."""
+    for person in [*frame.get("seats", []), *(frame.get("standings") or [])]:
+        if face := FACES.get((person or {}).get("nickname")):
+            person["avatar"] = static(f"art/faces/{face}.svg")
+    return frame
 
 
 def main():
@@ -23,6 +32,10 @@ def main():
     from tests.table_page.puppet import AWKWARD_NAMES, Party, Puppet
     from tests.table_page.scenes import SIZES, resize, scenes, sheets
     from tests.table_page.screen import BY_HAND
+
+    class Portrayed(Puppet):
+        def tell(self, frame):
+            super().tell(with_faces(frame))
 
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
@@ -43,7 +56,7 @@ def main():
                 page.add_init_script("localStorage.setItem('paizhuo.large-print', 'true')")
             game = tour if tour in GAMES else "hongsan6"
             party = Party(game, names=AWKWARD_NAMES if arguments.awkward else NAMES, people=3)
-            for scene in (scenes if tour in GAMES else sheets)(Puppet(page, guest, party)):
+            for scene in (scenes if tour in GAMES else sheets)(Portrayed(page, guest, party)):
                 if arguments.scenes and scene not in arguments.scenes:
                     continue
                 page.evaluate("document.activeElement.closest('.sheet') || document.activeElement.blur()")
@@ -52,7 +65,7 @@ def main():
                     name = f"{tour}-{scene}-{width}x{height}"
                     page.screenshot(path=arguments.folder / f"{name}.png")
                     if name in README_PICTURES and not arguments.awkward:
-                        page.screenshot(path=ROOT / "docs/images" / README_PICTURES[name], quality=88)
+                        page.screenshot(path=ROOT / "docs/images" / README_PICTURES[name], quality=85)
             page.close()
         if errors := phones.close():
             raise SystemExit("\n".join(errors))
