@@ -24,7 +24,8 @@ def main():
         "--down", nargs="+", type=float, default=usual.down, help="seconds that a fault may last"
     )
     parser.add_argument("--pace", type=float, default=usual.pace, help="a player's mean seconds for a move")
-    parser.add_argument("--log", type=Path, help="keep the processes' output in this file")
+    parser.add_argument("--minutes", type=float, default=usual.minutes, help="begin no fault after this long")
+    parser.add_argument("--log", type=Path, help="keep the processes' output, and a failed run's table logs")
     options = vars(parser.parse_args())
     log = options.pop("log")
 
@@ -48,7 +49,10 @@ def figures(outcome):
         "Rooms": _tally(Counter(stored.endings.values())),
         "Deals, hands settled": f"{len(stored.deals)}, {len(stored.records)}",
         "Moves stored": _tally(Counter(mover for deal in stored.deals.values() for mover in deal.movers)),
-        "Moves seen by a player": len(seen.moves),
+        "Moves seen by a client": len(seen.moves),
+        "Positions seen by a watcher": len(seen.shown),
+        "Patches applied": seen.patches,
+        "Clients stalled": f"{sum(until - since for since, until in seen.stalls):.0f} s",
         "Attempts to reconnect": seen.reconnections,
         "Refusals": _tally(seen.refusals),
         "Outages recorded": f"{len(stored.outages)}, the longest {max(stored.outages, default=0):.0f} s",

@@ -1,11 +1,13 @@
 """The promises. Each check holds what the players saw against what is stored, and yields what is wrong."""
 
 import json
+import time
 from collections import Counter
 
 from tests.chaos.witness import canonical
 
 WELCOME_COINS = 1_000_000
+KITTY_HIDDEN_FROM = 75  # the bid, by the default rules
 # "The database is away", and the ways to say "you are late": for a move, after the last one, for a seat.
 HARMLESS = {"try_again", "stale", "room_closed", "hand_in_play"}
 
@@ -22,6 +24,20 @@ def nothing_seen_is_lost(seen, stored):
     for (hand_id, seat), cards in seen.cards.items():
         if hand_id not in stored.deals or not cards <= stored.deals[hand_id].cards[seat]:
             yield f"lost: hand {hand_id}, seat {seat} saw cards that the stored deal does not give it"
+
+
+def watchers_see_no_hidden_card(seen, stored):
+    for (hand_id, step), shown in seen.shown.items():
+        deal = stored.deals.get(hand_id)
+        if deal and (hidden := shown & set().union(*deal.cards) - _face_up(deal, step)):
+            yield f"leaked: hand {hand_id}, step {step} showed a watcher {sorted(hidden)}"
+
+
+def _face_up(deal, step):
+    cards = {card for move in deal.moves[:step] if move["type"] != "bury" for card in move.get("cards", ())}
+    bids = [move["value"] for move in deal.moves[:step] if move["type"] == "bid"]
+    still_bidding = any(move["type"] in ("bid", "pass") for move in deal.moves[step:])
+    return cards | deal.kitty if bids and max(bids) < KITTY_HIDDEN_FROM and not still_bidding else cards
 
 
 def time_runs_one_way(seen, stored):
@@ -70,11 +86,24 @@ def wallets_add_up(seen, stored):
 
 def nobody_pays_for_our_faults(seen, stored):
     for hand_id, deal in stored.deals.items():
-        if "clock" in deal.movers:
-            yield f"timed out: hand {hand_id}, step {deal.movers.index('clock')}"
+        for step in (step for step, mover in enumerate(deal.movers) if mover == "clock"):
+            yield f"timed out: hand {hand_id}, step {step}: {_story_of_turn(seen, deal, hand_id, step)}"
         for result in deal.results:
             if result.fled is not None and (hand_id, result.fled) not in seen.flights:
                 yield f"counted as fled: hand {hand_id}, seat {result.fled}"
+
+
+def _story_of_turn(seen, deal, hand_id, step):
+    """What tells a turn that the product took from one that an overloaded machine let pass."""
+    began, ended = (clock.since / 1000 for clock in deal.clocks[step : step + 2])
+    offered = seen.offered.get((hand_id, step))
+    answers = [round(at - began, 1) for at in seen.answered.get((hand_id, step), ())]
+    stalled = sum(max(0, min(until, ended) - max(since, began)) for since, until in seen.stalls)
+    return (
+        f"it began at {time.strftime('%X', time.localtime(began))} and lasted {ended - began:.1f} s; "
+        f"{f'seen after {offered - began:.1f} s' if offered else 'never seen'}, answered after {answers} s; "
+        f"the clients stalled for {stalled:.1f} s"
+    )
 
 
 def every_table_finishes(seen, stored):
@@ -92,6 +121,7 @@ def refusals_are_harmless(seen, stored):
 CHECKS = [
     *(nothing_seen_is_lost, time_runs_one_way, nothing_is_applied_twice, every_hand_settles_once),
     *(wallets_add_up, nobody_pays_for_our_faults, every_table_finishes, refusals_are_harmless),
+    watchers_see_no_hidden_card,
 ]
 
 

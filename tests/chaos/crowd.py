@@ -3,18 +3,21 @@
 import asyncio
 import itertools
 import threading
+import time
 from concurrent.futures import Future
 from contextlib import suppress
 
 import httpx
 
 from tests.chaos.player import Owner, Player
+from tests.chaos.watcher import Watcher
 from tests.chaos.witness import Witness
 from tests.support.guests import PLAIN_HTTP
 from tests.support.playing import SEATS
 
 # Of every seven tables. With three games, 21 tables have each pairing.
 KINDS = ("friends", "coins", "club", "friends and a bot", "split", "coins", "club, split")
+STALL_SECONDS = 0.5
 
 
 class Crowd:
@@ -52,7 +55,13 @@ class Crowd:
             except Exception as error:
                 self.gone.set_exception(error)
 
+    def _note_stalls(self, due):
+        if (now := time.time()) - due > STALL_SECONDS:
+            self.witness.stalls.append((due, now))
+        self._loop.call_later(STALL_SECONDS, self._note_stalls, now + STALL_SECONDS)
+
     async def _play(self):
+        self._note_stalls(time.time())
         tables = itertools.islice(zip(itertools.cycle(SEATS), itertools.cycle(KINDS)), self._tables)
         async with httpx.AsyncClient(**PLAIN_HTTP) as self.http, asyncio.TaskGroup() as group:
             owner = Owner(self, next(self._numbers))
@@ -64,27 +73,38 @@ class Crowd:
                 if kind == "coins":
                     for player in party:
                         group.create_task(self._play_for_coins(player, game))
-                elif "club" in kind:
-                    group.create_task(self._play_in_a_club(party, await owner.welcome(party, room)))
+                    continue
+                watcher = Watcher(self, next(self._numbers))
+                await watcher.sign_up()
+                if "club" in kind:
+                    preset = await owner.welcome([*party, watcher], room)
+                    group.create_task(self._play_in_a_club(party, watcher, preset))
                 else:
-                    group.create_task(self._play_with_friends(party, room))
+                    group.create_task(self._play_with_friends(party, watcher, room))
 
-    async def _play_in_a_club(self, party, preset):
+    async def _play_in_a_club(self, party, watcher, preset):
         """All tap at once: the club's empty table and 再来一场 by turns."""
         route = preset
         while not self.going_home:
             (code,) = set(await asyncio.gather(*(player.enter(route, {}) for player in party)))
-            await asyncio.gather(*(player.play(code) for player in party))
+            await _play_a_match(party, watcher, code)
             route = f"rooms/{code}/again" if route == preset else preset
 
-    async def _play_with_friends(self, party, room):
+    async def _play_with_friends(self, party, watcher, room):
         while not self.going_home:
             code = await party[0].enter("rooms", room)
             for friend in party[1:]:
                 await friend.enter(f"rooms/{code}/join", {})
-            await asyncio.gather(*(player.play(code) for player in party))
+            await _play_a_match(party, watcher, code)
 
     async def _play_for_coins(self, player, game):
         kind = next(kind for kind in self._lobby if kind["game"] == game and kind["stake"])
         while not self.going_home:
             await player.play(await player.enter(f"lobby/{kind['id']}/join", {}))
+
+
+async def _play_a_match(party, watcher, code):
+    async with asyncio.TaskGroup() as group:
+        watching = group.create_task(watcher.play(code))
+        await asyncio.gather(*(player.play(code) for player in party))
+        watching.cancel()

@@ -6,6 +6,7 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from tests.chaos import traps
+from tests.support.waiting import wait_until
 
 
 def server(stack, chance):
@@ -41,7 +42,7 @@ def worker(stack, chance):
 def worker_child(stack, chance):
     """One queue's process, which `paizhuo worker` itself must replace."""
     pid = stack.worker.pid
-    children = Path(f"/proc/{pid}/task/{pid}/children").read_text().split()
+    children = wait_until(Path(f"/proc/{pid}/task/{pid}/children").read_text, "the worker to fork").split()
     os.kill(int(chance.choice(children)), signal.SIGKILL)
 
 
@@ -82,24 +83,12 @@ def _kill_settler(stack, trap):
     return traps.Hit(caught.hand_id, traps.fate(stack, caught))
 
 
-# Faults in different parts may overlap.
-PARTS = {
-    "play": [
-        server,
-        servers,
-        settling,
-        committing,
-        frozen,
-        postgres_restart,
-        postgres_crash,
-        postgres_settling,
-    ],
-    "worker": [worker, worker_child],
-    "beat": [beat],
-    "redis": [redis_empty, redis_restart],
+# In the order in which a round's faults strike: a settlement needs a server and PostgreSQL, and its victim
+# may be the worker.
+FAULTS = {
+    fault.__name__: fault
+    for fault in (
+        *(worker_child, redis_empty, frozen, settling, committing, postgres_settling, server, servers),
+        *(worker, beat, redis_restart, postgres_restart, postgres_crash, everything),
+    )
 }
-FAULTS = {fault.__name__: fault for part in [*PARTS.values(), [everything]] for fault in part}
-
-
-def parts_of(kind):
-    return {part for part, faults in PARTS.items() if FAULTS[kind] in (*faults, everything)}

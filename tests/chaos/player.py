@@ -10,7 +10,7 @@ from contextlib import suppress
 
 import httpx
 from websockets.asyncio.client import connect
-from websockets.exceptions import InvalidStatus, WebSocketException
+from websockets.exceptions import ConnectionClosed, InvalidStatus, WebSocketException
 
 from tests.chaos import habits
 from tests.support.patches import state_after
@@ -21,9 +21,12 @@ RETRY_SECONDS = 1.0
 SILENT_SECONDS = 10
 DOUBLE_TAPS = 0.03
 PARTIES_A_CLUB = 10
+DO_NOT_RECONNECT = {4001, 4002, 4003}  # no fault may cause these: a real phone would give up
 
 
 class Player:
+    _path = ""
+
     def __init__(self, crowd, number):
         self.number = number
         self._crowd = crowd
@@ -51,7 +54,7 @@ class Player:
     async def play(self, code):
         """Until the room closes or this player has left it."""
         for server in itertools.cycle(self._chance.sample(self._crowd.urls, len(self._crowd.urls))):
-            url = socket_url(server, code) + ("?patches=1" if self.number % 3 else "")
+            url = socket_url(server, code) + self._path + ("?patches=1" if self.number % 3 else "")
             try:
                 async with connect(
                     url, additional_headers=self._headers, proxy=None, ping_interval=None
@@ -59,8 +62,11 @@ class Player:
                     await self._sit(socket)
                     return
             except InvalidStatus:
-                if await self._my_room() != code:
+                if await self._has_left(code):
                     return
+            except ConnectionClosed as closed:
+                if closed.rcvd and closed.rcvd.code in DO_NOT_RECONNECT:
+                    self._witness.refusals[f"close {closed.rcvd.code}"] += 1
             except (OSError, EOFError, WebSocketException):
                 pass
             self._witness.reconnections += 1
@@ -100,11 +106,15 @@ class Player:
         """The frame, or for a patch the state after it."""
         frame = json.loads(text)
         if frame["type"] in ("state", "patch"):
+            self._witness.patches += frame["type"] == "patch"
             frame = state_after(state, frame)
-            self._witness.saw(self.number, frame)
+            self._saw(frame)
         elif frame["type"] == "error":
             self._witness.refusals[frame["code"]] += 1
         return frame
+
+    def _saw(self, state):
+        self._witness.saw(self.number, state)
 
     async def _send(self, socket, state, frame):
         self._witness.sends(state, frame)
@@ -113,6 +123,9 @@ class Player:
             self._last_act = frame
             if self._chance.random() < DOUBLE_TAPS:
                 await socket.send(json.dumps(frame))
+
+    async def _has_left(self, code):
+        return await self._my_room() != code
 
     async def _my_room(self):
         return (await self.insist("me"))["room"]

@@ -1,13 +1,15 @@
 """One run: start the stack and the crowd, break and mend, let every table finish, then check."""
 
+import math
+import os
 import random
 import time
 from collections import Counter
 from dataclasses import dataclass, field
 
-from tests.chaos import checks, stored, traps
+from tests.chaos import checks, schedule, stored, traps
 from tests.chaos.crowd import Crowd
-from tests.chaos.faults import FAULTS, parts_of
+from tests.chaos.faults import FAULTS
 from tests.support.stack import Stack
 from tests.support.waiting import wait_until
 
@@ -25,23 +27,12 @@ LONGEST_WAIT_SECONDS = 900
 @dataclass(frozen=True)
 class Plan:
     seed: int = 1
-    tables: int = 50
-    faults: int = 210
+    tables: int = 14
+    faults: int = 1000
     kinds: tuple = tuple(FAULTS)
-    down: tuple = (0, 0, 0, 1, 3, 8)  # how long a fault lasts before mending starts; a lease lapses at 5 s
-    pace: float = 1.0
-
-    def schedule(self):
-        """Every kind in a shuffled order, again and again. Neighbours that can overlap come together."""
-        chance, kinds = random.Random(self.seed), []
-        while len(kinds) < self.faults:
-            kinds += chance.sample(self.kinds, len(self.kinds))
-        rounds = [[]]
-        for kind in kinds[: self.faults]:
-            if any(parts_of(kind) & parts_of(earlier) for earlier in rounds[-1]):
-                rounds.append([])
-            rounds[-1].append(kind)
-        return [(together, chance.choice(self.down)) for together in rounds]
+    down: tuple = (0, 0, 0, 0, 0, 0, 1, 6)  # seconds until mending starts; a lease lapses at 5 s
+    pace: float = 0.3
+    minutes: float = math.inf  # no fault begins after this long
 
 
 @dataclass
@@ -78,14 +69,18 @@ def run(plan, say=print):
         say(f"paizhuo audit: {audit.stdout}{audit.stderr}".strip())
         if audit.returncode:
             outcome.problems.append("paizhuo audit failed")
+        if outcome.problems:
+            outcome.logs += stored.as_text(stack)
     return outcome
 
 
 def _torment(stack, crowd, plan, outcome, say):
-    chance = random.Random(plan.seed)
+    chance, stop_at = random.Random(plan.seed), time.monotonic() + plan.minutes * 60
     _wait(crowd, lambda: len(crowd.witness.rooms) >= plan.tables, "the tables to fill")
     _wait_for_play(crowd, plan.tables * 5)
-    for kinds, seconds in plan.schedule():
+    for kinds, seconds in schedule.rounds(plan):
+        if time.monotonic() > stop_at:
+            return
         hits = [hit for kind in kinds if (hit := FAULTS[kind](stack, chance))]
         time.sleep(seconds)
         mending_at = time.monotonic()
@@ -97,7 +92,10 @@ def _torment(stack, crowd, plan, outcome, say):
         outcome.hits += hits
         outcome.recoveries.append(recovery)
         what = " + ".join(kinds) + "".join(f" (hand {hit.hand_id}: {hit.fate})" for hit in hits)
-        say(f"{outcome.faults.total():4} {what}; down {seconds} s, playing {recovery:.1f} s after mending")
+        say(
+            f"{time.strftime('%X')} {outcome.faults.total():4} {what}; down {seconds} s, "
+            f"playing {recovery:.1f} s after mending; load {os.getloadavg()[0]:.0f}"
+        )
 
 
 def _wait_for_play(crowd, moves):

@@ -15,6 +15,8 @@ class Deal:
     """One deal, by its table's log."""
 
     cards: list  # for each seat, what it may ever have held
+    kitty: set
+    clocks: list  # for each step, its turn's clock as it was first set
     moves: list = field(default_factory=list)  # actions, each with its seat
     movers: list = field(default_factory=list)  # "player", "machine" or "clock"
     results: list = field(default_factory=list)
@@ -46,6 +48,13 @@ def read(stack):
     )
 
 
+def as_text(stack):
+    """The outages and every table's log, for tracing a problem once the database is gone."""
+    outages = stack.sql("SELECT 'outage', began, ended FROM tables_outage ORDER BY began")
+    entries = stack.sql("SELECT tables_entry::text FROM tables_entry ORDER BY room_id, seq")
+    return "".join(f"{' '.join(map(str, row))}\n" for row in outages + entries)
+
+
 def _read_logs(stack):
     deals, moments, endings, in_play = {}, {}, {}, {}
     for room, seq, entry in stack.sql("SELECT room_id, seq, events FROM tables_entry ORDER BY room_id, seq"):
@@ -54,11 +63,12 @@ def _read_logs(stack):
             match event:
                 case events.Dealt():
                     cards = [{*hand, *event.deal.kitty} for hand in event.deal.hands]
-                    deal = deals[event.hand_id] = Deal(cards)
+                    deal = deals[event.hand_id] = Deal(cards, set(event.deal.kitty), [event.clock])
                     in_play[room] = event.hand_id
                 case events.Moved():
                     deal.moves.append(event.action.to_json() | {"seat": event.seat})
                     deal.movers.append(event.by)
+                    deal.clocks.append(event.clock)
                 case events.HandEnded():
                     deals[event.result.hand_id].results.append(event.result)
                     in_play[room] = None

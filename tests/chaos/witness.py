@@ -1,7 +1,11 @@
 """What the players saw and sent, kept apart from anything that the servers store."""
 
 import json
+import re
+import time
 from collections import Counter, defaultdict
+
+_SHORT_STRING = re.compile(r'"(\w{1,3})"')  # every card is one, in whatever field
 
 
 def canonical(action):
@@ -17,6 +21,11 @@ class Witness:
         self.cards = defaultdict(set)  # (hand id, seat): every card that this seat saw in its hand
         self.results = defaultdict(set)  # hand id: (scores, coins, who fled)
         self.moments = defaultdict(set)  # (room id, seq): (hand id, step)
+        self.shown = defaultdict(set)  # (hand id, step): whatever might be a card in a watcher's state
+        self.offered = {}  # (hand id, step): when its player first saw that turn
+        self.answered = defaultdict(list)  # (hand id, step): when they sent their move
+        self.stalls = []  # (from, until): the clients themselves got no processor
+        self.patches = 0
         self.rooms = set()
         self.flights = set()  # (hand id, seat) that asked to flee
         self.setbacks = []  # states older than one that the same player already had
@@ -33,6 +42,8 @@ class Witness:
         self.moments[room, seq].add((hand_id, state["step"]))
         if state["last"]:
             self.moves[hand_id, state["step"] - 1].add(canonical(state["last"]))
+        if state["legal"]:
+            self.offered.setdefault((hand_id, state["step"]), time.time())
         if state["hand"]:
             self.cards[hand_id, state["seat"]].update(state["hand"])
         if result := state["result"]:
@@ -40,8 +51,15 @@ class Witness:
                 (*map(tuple, (result["scores"], result["coins"])), result["fled"])
             )
 
+    def watched(self, watcher, state):
+        self.saw(watcher, state)
+        if state["hand_id"]:
+            of_this_deal = json.dumps(state | {"thrown_in": None})
+            self.shown[state["hand_id"], state["step"]].update(_SHORT_STRING.findall(of_this_deal))
+
     def sends(self, state, frame):
         if frame["type"] == "act":
+            self.answered[frame["hand_id"], frame["step"]].append(time.time())
             self.sent[frame["hand_id"], frame["step"]].add(
                 canonical(frame["action"] | {"seat": state["seat"]})
             )

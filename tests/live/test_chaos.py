@@ -10,7 +10,7 @@ from tests.chaos.run import Plan, run
 
 SHORT = Plan(
     tables=5,
-    faults=8,
+    faults=11,
     kinds=(
         "settling",
         "committing",
@@ -30,7 +30,10 @@ SHORT = Plan(
 def test_nothing_is_lost_to_a_round_of_faults():
     outcome = run(SHORT)
     assert outcome.problems == []
-    assert sorted(hit.fate for hit in outcome.hits) == ["aborted", "aborted", "committed", "crashed"]
+    assert set(outcome.faults) == set(SHORT.kinds)
+    assert {hit.fate for hit in outcome.hits} == {"aborted", "committed", "crashed"}
+    assert outcome.seen.shown
+    assert outcome.seen.patches
 
     for complaint, spoil in SPOILINGS.items():
         seen, stored = copy.deepcopy((outcome.seen, outcome.stored))
@@ -61,7 +64,12 @@ def time_out(seen, stored, hand):
     stored.deals[hand].movers[0] = "clock"
 
 
+def show_a_hand(seen, stored, hand):
+    seen.shown[hand, 0].update(stored.deals[hand].cards[0])
+
+
 SPOILINGS = {
+    "leaked": show_a_hand,
     "lost": lose_the_end,
     "unasked": apply_twice,
     "counted as fled": count_as_fled,
