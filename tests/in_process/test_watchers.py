@@ -131,6 +131,19 @@ async def test_a_watcher_who_loses_the_right_is_hung_up_on_there_alone(server, f
     assert await elsewhere.until_closed() == 4001
 
 
+async def test_a_watcher_whose_row_went_with_its_servers_lease_may_come_back(server, four, friend):
+    room = await new_room(four)
+    watcher = await server.connect(friend, room, WATCH)
+    await Lease.objects.all().adelete()  # as the sweep does to a server that is frozen or cut off
+    await server.beat()
+    assert await watcher.until_closed() == 1013
+
+    watcher = await server.connect(friend, room, WATCH)
+    await stored(watching.dismiss, friend.pk)
+    await server.beat()
+    assert await watcher.until_closed() == 4003
+
+
 async def test_a_player_whom_the_host_removes_cannot_go_on_watching(server, four):
     room, (host, _) = await server.seat(four[:2], WHO)
     watcher = await server.connect(four[1], room, WATCH)

@@ -124,6 +124,7 @@ class Pulse:
     def _renew_and_read(self, room_ids: list[int]) -> Reading:
         """It reads these tables by their keys, so that those of other servers cost it nothing."""
         if not leases.extend(self._hub.id):
+            self._hub.gallery.lease_lapsed = True
             sweep.make_up_for_lapse(self._hub.id)
             leases.renew(self._hub.id)
         taken_at = timezone.now()
