@@ -74,7 +74,8 @@ async def test_a_server_with_only_watchers_follows_the_table_and_both_know_who_w
     assert far.hub.tables == {}
 
 
-async def test_fifty_may_watch_a_table_on_all_servers_together(start_server, four, make_player):
+async def test_fifty_may_watch_a_table_on_all_servers_together(start_server, four, make_player, monkeypatch):
+    monkeypatch.setattr(watching, "LEASE_MS", 3_600_000)  # no pulse renews these leases, however slow the run
     servers, room = [await start_server(), await start_server()], await new_room(four)
     crowd = await stored(lambda: [make_player() for _ in range(54)])
     knocks = [servers[n % 2].connect(player, room, WATCH) for n, player in enumerate(crowd)]
