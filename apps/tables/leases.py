@@ -21,15 +21,19 @@ def extend(server: str) -> bool:
 
 
 @transaction.atomic
-def renew(server: str) -> None:
-    """A gap is recorded in the transaction that ends it, so no sweep sees the new lease without it."""
+def renew(server: str) -> bool:
+    """Gives whether the lease was still there, or had to be made anew.
+
+    A gap is recorded in the transaction that ends it, so no sweep sees the new lease without it.
+    """
     newest = max(Lease.objects.values_list("renewed_at", flat=True), default=None)
     keep_up_with(newest or 0)
     now = now_ms()
     if newest is not None and now - newest > LEASE_MS:
         Outage.objects.bulk_create([Outage(began=newest, ended=now)], ignore_conflicts=True)
-    if not Lease.objects.filter(pk=server).update(renewed_at=now):
+    if not (kept := Lease.objects.filter(pk=server).update(renewed_at=now)):
         Lease.objects.create(server=server, renewed_at=now)
+    return bool(kept)
 
 
 def tick() -> Tick:

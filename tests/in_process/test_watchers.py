@@ -137,7 +137,7 @@ async def test_a_watcher_whose_row_went_with_its_servers_lease_may_come_back(ser
     watcher = await server.connect(friend, room, WATCH)
     await Lease.objects.all().adelete()  # as the sweep does to a server that is frozen or cut off
     await server.beat()
-    assert await watcher.until_closed() == 1013
+    assert await watcher.until_closed() == 4013  # 1013, as the plain transport sends it
 
     watcher = await server.connect(friend, room, WATCH)
     await stored(watching.dismiss, friend.pk)

@@ -14,7 +14,7 @@ from apps.tables.live.table import LiveTable
 class Gallery:
     def __init__(self, host: Host, tables: Mapping[int, LiveTable]) -> None:
         self.links: dict[str, Link] = {}  # by ticket; each one's row has been stored
-        self.lease_lapsed = False  # since the last `follow`: the sweep may have deleted every row with it
+        self.lease_was_swept = False  # since the last `follow`, and every row with it
         self._host, self._tables = host, tables
         self._tickets: set[str] = set()  # also those whose row is on its way
         self._watched: set[int] = set()
@@ -32,8 +32,8 @@ class Gallery:
         """Act on the rows that the pulse has read. `stored_before` is `links` as it was before the read."""
         mine = {row.ticket for row in rows if row.server == self._host.id}
         for ticket in stored_before.keys() - mine:
-            stored_before[ticket].close(links.TRY_LATER if self.lease_lapsed else links.DISMISSED)
-        self.lease_lapsed = False
+            stored_before[ticket].close(links.TRY_LATER if self.lease_was_swept else links.DISMISSED)
+        self.lease_was_swept = False
         if left_behind := mine - self._tickets:  # the database was away when their sockets closed
             self._delete_rows(list(left_behind))
         audiences: dict[int, list[watching.Row]] = defaultdict(list)

@@ -124,9 +124,9 @@ class Pulse:
     def _renew_and_read(self, room_ids: list[int]) -> Reading:
         """It reads these tables by their keys, so that those of other servers cost it nothing."""
         if not leases.extend(self._hub.id):
-            self._hub.gallery.lease_lapsed = True
             sweep.make_up_for_lapse(self._hub.id)
-            leases.renew(self._hub.id)
+            if not leases.renew(self._hub.id):
+                self._hub.gallery.lease_was_swept = True
         taken_at = timezone.now()
         heads = sql.rows(
             "SELECT room_id, seq, CASE WHEN servers LIKE %s THEN due_at END"
