@@ -9,8 +9,9 @@ from tests.chaos import checks
 from tests.chaos.run import Plan, run
 
 SHORT = Plan(
+    seed=12,  # its first eight faults are one of each kind
     tables=5,
-    faults=11,
+    faults=8,
     kinds=(
         "settling",
         "committing",
@@ -31,7 +32,7 @@ def test_nothing_is_lost_to_a_round_of_faults():
     outcome = run(SHORT)
     assert outcome.problems == []
     assert set(outcome.faults) == set(SHORT.kinds)
-    assert {hit.fate for hit in outcome.hits} == {"aborted", "committed", "crashed"}
+    assert sorted(hit.fate for hit in outcome.hits) == ["aborted", "aborted", "committed", "crashed"]
     assert outcome.seen.shown
     assert outcome.seen.patches
 
