@@ -145,6 +145,13 @@ async def test_a_watcher_whose_row_went_with_its_servers_lease_may_come_back(ser
     assert await watcher.until_closed() == 4003
 
 
+async def test_a_server_whose_lease_was_swept_tells_a_new_watcher_to_try_later(server, four, friend):
+    room = await new_room(four)
+    await Lease.objects.all().adelete()
+    watcher = await server.connect(friend, room, WATCH)
+    assert await watcher.until_closed() == 4013
+
+
 async def test_a_player_whom_the_host_removes_cannot_go_on_watching(server, four):
     room, (host, _) = await server.seat(four[:2], WHO)
     watcher = await server.connect(four[1], room, WATCH)

@@ -1,11 +1,14 @@
 import time
 
+from django.db import IntegrityError
+
 from apps.common.limits import TooMany
 from apps.common.refusal import Refusal
 from apps.tables import watching
 from apps.tables.live import handshake, inbound
 from apps.tables.live import link as links
 from apps.tables.live.base import PONG, TableConsumer
+from apps.tables.live.database import DatabaseAway
 from apps.tables.live.link import Transport
 from apps.tables.live.table import LiveTable
 
@@ -21,7 +24,10 @@ class WatcherConsumer(TableConsumer):
         if not hub.allowances[identity.player_id].chatter.take(time.monotonic()):  # coming writes a row
             raise TooMany("操作太频繁了", 1)
         self._ticket = hub.gallery.new_ticket()
-        table = await hub.commits.run(watching.admit, room_id, identity.player_id, hub.id, self._ticket)
+        try:
+            table = await hub.commits.run(watching.admit, room_id, identity.player_id, hub.id, self._ticket)
+        except IntegrityError as error:  # this server's lease was swept, and is not yet made anew
+            raise DatabaseAway from error
         live = await self._join(socket, identity, table)
         hub.gallery.links[self._ticket] = self.link
         try:
