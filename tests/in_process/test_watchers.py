@@ -148,8 +148,10 @@ async def test_a_watcher_whose_row_went_with_its_servers_lease_may_come_back(ser
 async def test_a_server_whose_lease_was_swept_tells_a_new_watcher_to_try_later(server, four, friend):
     room = await new_room(four)
     await Lease.objects.all().adelete()
-    watcher = await server.connect(friend, room, WATCH)
-    assert await watcher.until_closed() == 4013
+    with pytest.raises(AssertionError, match="closed with 4013"):
+        await server.connect(friend, room, WATCH)
+    await server.beat()
+    assert await server.connect(friend, room, WATCH)
 
 
 async def test_a_player_whom_the_host_removes_cannot_go_on_watching(server, four):
