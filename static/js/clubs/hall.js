@@ -86,7 +86,7 @@ function showClub() {
   find("#club-notice").hidden = !notice;
   find("#club-notice bdi").textContent = notice;
   Object.assign(find("#applicants"), { hidden: !applicants, textContent: applicants });
-  const key = JSON.stringify([club.shut, club.heir, club.presets.length, members === 1, applicants > 0, club.cards]);
+  const key = JSON.stringify([club.shut, club.heir, club.presets.length, members === 1, Boolean(applicants), club.cards]);
   if (key === newsKey) return; // a button that is redrawn under a finger loses its tap
   newsKey = key;
   fill(find("#news"), news());
