@@ -1,5 +1,7 @@
 """A table as one server has it: a cache that never overrules the log, and its sockets."""
 
+import asyncio
+
 from django.db import OperationalError
 
 from apps.accounts.credentials import issue_token
@@ -9,6 +11,7 @@ from apps.tables.live.link import MOST_UNREAD_BYTES
 from config import asgi
 from tests.in_process.server import Client, deal, move, new_room, stored
 from tests.support.playing import in_hand, plain_action
+from tests.support.waiting import PATIENCE
 from tests.tables.stored import next_move
 
 
@@ -95,4 +98,5 @@ async def test_the_plain_transport_drops_a_client_whose_frames_pile_up(server, f
     for _ in range(3):
         link.push(b'{"type":"filler"}'.ljust(MOST_UNREAD_BYTES // 2))
     await other.until(lambda state: not state["seats"][0]["online"])
+    await asyncio.wait([deaf.future], timeout=PATIENCE)
     assert deaf.future.done()
