@@ -124,6 +124,7 @@ def test_a_page_takes_as_many_queries_however_much_the_club_has_played(visit, cl
 
     dissolving.dissolve(play_hands(sit(club, *people[:4])).setup.room_id)
     sit(club, people[0])
+    cost()  # a first visit fills caches
     small = cost()
     play_hands(sit(club, *people[3:]), 2)
     sit(club, *people[1:3])

@@ -136,6 +136,7 @@ def test_an_export_has_the_days_that_its_span_touches(march, boss):
         ("客服", ""),
     ],
 )
+@pytest.mark.long
 def test_a_role_opens_and_exports_only_its_own_reports(in_role, role, reports):
     desk = in_role(role)
     pages = [desk.get(PAGE, {"report": name}) for name in REPORTS]

@@ -72,6 +72,7 @@ def crawl(desk, *starts):
 
 
 @pytest.mark.parametrize("role", [*ROLES, "超级管理员"])
+@pytest.mark.long
 def test_no_link_that_a_role_is_shown_is_refused_or_broken(business, boss, in_role, role):
     desk = in_role(role) if role in ROLES else boss
     found = crawl(desk, "/admin/", *[business] * desk.operator.has_perm("console.view_complaint"))

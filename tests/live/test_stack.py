@@ -74,6 +74,7 @@ def at_once(taps):
         return list(pool.map(tap, *zip(*taps, strict=True)))
 
 
+@pytest.mark.long
 def test_forty_members_tapping_at_once_fill_ten_tables_and_the_last_cards_are_promised_once(stack):
     owner = stack.guest("老校长")
     members = [stack.guest(f"牌友{number}", server=stack.servers[number % 2]) for number in range(40)]

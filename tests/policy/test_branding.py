@@ -134,6 +134,7 @@ def test_a_bad_file_is_refused_with_its_cause_and_nothing_is_saved(boss, content
 
 
 @pytest.mark.django_db(transaction=True)
+@pytest.mark.long
 def test_a_backup_keeps_the_pictures(boss, client, tmp_path):
     boss.submit(SETTINGS, logo_file=plain(RED))
     call_command("backup", tmp_path / "backup.zip")

@@ -103,6 +103,7 @@ def test_a_released_database_opens_whole_and_play_goes_on(release, tmp_path):
     call_command("audit")
 
 
+@pytest.mark.long
 def test_a_released_log_is_packed_to_the_letter(release, tmp_path):
     open_database(release, tmp_path)
     closed = list(Head.objects.filter(open=False).values_list("pk", flat=True))
@@ -115,6 +116,7 @@ def test_a_released_log_is_packed_to_the_letter(release, tmp_path):
     assert_nothing_is_lost(facts_of(release))
 
 
+@pytest.mark.long
 def test_a_released_backup_restores_whole_and_its_votes_and_clocks_run_on(release, monkeypatch, caplog):
     facts = facts_of(release)
     call_command("restore", HERE / release / "backup.zip", "--replace", "--new-key")

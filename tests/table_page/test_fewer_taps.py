@@ -48,6 +48,7 @@ def timed(sit_at):
 
 
 @pytest.mark.parametrize(("game", "hands"), [("sandayi", 4), ("hongsan5", 7), ("hongsan6", 2)])
+@pytest.mark.long
 def test_a_hand_takes_under_15_gestures(sit_at, game, hands):
     puppet = sit_at(gestures.Evening(game, hands=hands + 1), before=gestures.prepare, automatic=True)
     assert GAMES[game].seats / 2 < gestures.mean_gestures(puppet, hands) < 15

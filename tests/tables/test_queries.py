@@ -22,7 +22,7 @@ from tests.tables.stored import (
 def statements(work):
     with CaptureQueriesContext(connection) as captured:
         work()
-    unseen = ("SAVEPOINT", "policy_policy")  # the test's own transaction, and a cache that may have lapsed
+    unseen = ("SAVEPOINT", "policy_policy", "wallet_level")  # the test's transaction, and caches that lapse
     return sum(not any(word in str(query["sql"]) for word in unseen) for query in captured)
 
 
