@@ -69,7 +69,9 @@ def test_what_an_operator_installs_does_the_main_job(install, wechat, site, tmp_
 def outline(guest, path):
     """A page without what differs between visits: its status, its title and the files that it loads."""
     reply = guest.get(path, headers={"Cookie": "; ".join(map("=".join, guest.browser_cookies.items()))})
-    return reply.status_code, re.findall(r"<title>.*?</title>|/static/[^\"]+", reply.text, re.DOTALL)
+    # A face goes by the player's id, and the digest covers the admin's files, which a newer package changes.
+    text = re.sub(r"/static/\w+/", "/static/", re.sub(r"faces/\w+", "faces/any", reply.text))
+    return reply.status_code, re.findall(r"<title>.*?</title>|/static/[^\"]+", text, re.DOTALL)
 
 
 def alone_it_serves_what_the_checkout_does(paizhuo, site, home):
@@ -83,7 +85,7 @@ def alone_it_serves_what_the_checkout_does(paizhuo, site, home):
         for path in PAGES:
             status, parts = outline(installed, path)
             assert (status, parts) == (200, outline(checkout, path)[1]), path
-        static = re.search(r"/static/\w+/", "".join(parts))[0]
+        static = re.search(r"/static/\w+/", installed.get("/rules/sandayi").text)[0]
         for file in (ROOT / "static").rglob("*.*"):
             name = file.relative_to(ROOT / "static").as_posix()
             assert file.name.startswith(".") or installed.get(static + name).content == file.read_bytes()
