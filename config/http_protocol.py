@@ -1,8 +1,9 @@
 """uvicorn's HTTP protocol, with the limits that it leaves to a proxy. `paizhuo serve` may have none."""
 
 import asyncio
+from typing import Any
 
-from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
+from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol, RequestResponseCycle
 
 LARGEST_HEAD = 32 * 1024  # also the most between two pieces of a body, and in its trailers
 ARRIVAL_SECONDS = 20
@@ -23,6 +24,7 @@ class BoundedHttp(HttpToolsProtocol):
     _due = 0.0
     _head_room = LARGEST_HEAD
     _parsing = True
+    _running: RequestResponseCycle | None = None
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)
@@ -30,7 +32,14 @@ class BoundedHttp(HttpToolsProtocol):
 
     def connection_lost(self, exc: Exception | None) -> None:
         self._stop_clock()
+        if self._running and not self._running.response_complete:  # uvicorn tells only the last in the queue
+            self._running.disconnected = True
+            self._running.message_event.set()
         super().connection_lost(exc)
+
+    def _start_asgi_task(self, cycle: RequestResponseCycle, app: Any) -> None:
+        self._running = cycle
+        super()._start_asgi_task(cycle, app)
 
     def data_received(self, data: bytes) -> None:
         """The parser stores a header until it ends, so it is given no more than there is room for."""

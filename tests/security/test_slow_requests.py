@@ -164,3 +164,12 @@ async def test_neither_a_slow_answer_nor_a_long_run_of_requests_is_cut_off(wire)
     for _ in range(60):
         await wire.second(head_of(1000).replace(b"close", b"other"))
     assert (wire.written.count(b"HTTP/1.1 204"), wire.closed) == (61, False)
+
+
+async def test_a_request_with_others_queued_behind_it_learns_that_its_client_has_gone(wire):
+    wire.may_answer.clear()
+    await wire.second((GET + b"\r\n") * 2)
+    wire.close()
+    wire.may_answer.set()
+    await wire.second()
+    assert wire.written == b""
