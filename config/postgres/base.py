@@ -6,12 +6,19 @@ The pool's own check tries them one by one, sleeps longer after each, and waits 
 import time
 from typing import Any
 
-from django.db.backends.postgresql import base
+from django.db.backends.postgresql import base, operations
 
 _TRUSTED_SECONDS = 0.25
 
 
+class DatabaseOperations(operations.DatabaseOperations):
+    def last_executed_query(self, cursor: Any, sql: Any, params: Any) -> Any:
+        """For the log of queries: psycopg does not always keep a prepared statement's text."""
+        return super().last_executed_query(cursor, sql, params) or sql
+
+
 class DatabaseWrapper(base.DatabaseWrapper):
+    ops_class = DatabaseOperations
     pool: Any
 
     def get_new_connection(self, conn_params: dict[str, Any]) -> Any:

@@ -23,3 +23,10 @@ def test_a_missing_row_is_none_or_the_models_own_error(db):
     assert sql.first(Room, "WHERE id = %s", 1) is None
     with pytest.raises(Room.DoesNotExist):
         sql.get(Room, 1)
+
+
+def test_a_plain_statement_is_logged_with_its_text_however_often_it_runs(db, django_assert_num_queries):
+    with django_assert_num_queries(12) as logged:
+        for _ in range(12):
+            sql.rows("SELECT id FROM policy_policy")
+    assert {query["sql"] for query in logged} == {"SELECT id FROM policy_policy"}
