@@ -141,7 +141,8 @@ def test_each_list_takes_a_fixed_number_of_queries(me, client):
     def queries(address):
         with CaptureQueriesContext(connection) as captured:
             assert client.get(address).status_code == 200
-        return sum("history_" in str(query["sql"]) for query in captured), len(captured)
+        uncached = [query["sql"] for query in captured if "policy_policy" not in query["sql"]]
+        return sum("history_" in statement for statement in uncached), len(uncached)
 
     own = {
         "/history": 3,
