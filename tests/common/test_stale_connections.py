@@ -7,7 +7,8 @@ from contextlib import ExitStack
 
 import psycopg
 import pytest
-from django.db import OperationalError, connection, transaction
+from asgiref.sync import sync_to_async
+from django.db import OperationalError, connection, connections, transaction
 
 from apps.common import database, jobs, sql
 from apps.tables.jobs import sweep_tables
@@ -41,6 +42,7 @@ def go_stale(request, admin, monkeypatch):
     """As after a restart of PostgreSQL, or behind a firewall that has forgotten the connections."""
     monkeypatch.setattr(ours, "PING_SECONDS", 0.3)
     monkeypatch.setattr(base, "_TRUSTED_SECONDS", 0)
+    asyncio.run(sync_to_async(connections.close_all)())  # the async tests share a thread, which keeps its own
     with ExitStack() as stopped:
 
         def spoil():
