@@ -3,7 +3,9 @@
 import asyncio
 
 from apps.accounts import credentials
-from apps.tables import log, world
+from apps.tables import door, log, world
+from apps.tables.core.commands import Presence
+from apps.tables.core.presence import LEASE_MS
 from apps.tables.live import link as links
 from apps.tables.models import Lease
 from tests.in_process.server import deal, new_room, stored
@@ -30,6 +32,17 @@ async def test_a_server_that_is_told_nothing_learns_of_a_change_by_its_poll(star
     assert not (await mine.caught_up())["seats"][1]["auto"]
     await here.beat()
     await mine.until(lambda state: state["seats"][1]["auto"])
+
+
+async def test_a_server_drops_a_lapsed_one_from_its_own_tables_without_the_sweep(server, four):
+    room = await new_room(four)
+    await Lease.objects.acreate(server="other", renewed_at=world.now_ms())
+    await stored(door.submit, room.room_id, Presence("other", frozenset([four[1].pk])))
+    mine = await server.connect(four[0], room)
+    assert mine.state["seats"][1]["online"]
+    await Lease.objects.filter(pk="other").aupdate(renewed_at=world.now_ms() - LEASE_MS - 1)
+    await server.beat()
+    assert not (await mine.caught_up())["seats"][1]["online"]
 
 
 async def test_a_server_fires_its_own_tables_deadlines(server, four, set_policy):

@@ -17,8 +17,13 @@ class Cycle:
 
 
 @pytest.fixture
-def collect():
-    thresholds, collector = gc.get_threshold(), Collector()
+def sockets():
+    return []
+
+
+@pytest.fixture
+def collect(sockets):
+    thresholds, collector = gc.get_threshold(), Collector(sockets.__len__)
 
     def run():
         with ThreadPoolExecutor(1) as pool:  # a browser's test may have left a loop running in this thread
@@ -60,3 +65,16 @@ def test_after_a_full_pass_a_little_growth_waits_for_the_rest_to_end(collect, mo
     assert not survives(0.4)
     monkeypatch.setattr(garbage, "monotonic", lambda: math.inf)
     assert not survives(0.1)
+
+
+def test_a_full_pass_waits_while_a_crowd_arrives_but_not_for_a_trickle(collect, sockets):
+    kept = Cycle()
+    old = weakref.ref(kept)
+    collect()
+    del kept
+    sockets.extend(object() for _ in range(sys.getallocatedblocks() // 2))
+    collect()
+    assert old() is not None
+    sockets.extend(range(len(sockets) // 100))
+    collect()
+    assert old() is None

@@ -40,6 +40,9 @@ class Hub(Host):
         live = self._by_code.get(code)
         return live.table if live and live.links and not live.table.closed else None
 
+    def count_sockets(self) -> int:
+        return sum(len(live.links) for live in self.tables.values())
+
     def _cached(self, room_id: int) -> Table | None:
         live = self.tables.get(room_id)
         return live.table if live else None

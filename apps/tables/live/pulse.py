@@ -87,7 +87,11 @@ class Pulse:
         reading = await self._lane.run(self._renew_and_read, list(tables))
         tick = reading.tick
         new_outage = not set(tick.outages) <= set(hub.outages)
-        hub.settings, hub.outages, hub.lapsed = reading.settings, tick.outages, leases.lapsed(tick)
+        lapsed = leases.lapsed(tick)
+        if newly_lapsed := lapsed.keys() - hub.lapsed.keys():
+            for live in hub.tables.values():  # a report drops them, and the sweep would have to load the table
+                live.unreported |= not newly_lapsed.isdisjoint(live.table.servers)
+        hub.settings, hub.outages, hub.lapsed = reading.settings, tick.outages, lapsed
         self._read_at, up_until = reading.taken_at, tick.leases.get(hub.id, 0)
         if reading.revoked:
             self._heed_revocations(reading.revoked)

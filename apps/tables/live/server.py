@@ -101,7 +101,7 @@ class TableServer:
         if not await run.has_started():
             await send({"type": "lifespan.startup.failed"})
             return
-        run.hub.start(repeat(garbage.Collector().collect, garbage.EVERY_SECONDS))
+        run.hub.start(repeat(garbage.Collector(run.hub.count_sockets).collect, garbage.EVERY_SECONDS))
         await send({"type": "lifespan.startup.complete"})
 
         await receive()
