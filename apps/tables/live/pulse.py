@@ -89,8 +89,7 @@ class Pulse:
         new_outage = not set(tick.outages) <= set(hub.outages)
         lapsed = leases.lapsed(tick)
         if newly_lapsed := lapsed.keys() - hub.lapsed.keys():
-            for live in hub.tables.values():  # a report drops them, and the sweep would have to load the table
-                live.unreported |= not newly_lapsed.isdisjoint(live.table.servers)
+            self._heed_lapses(newly_lapsed)
         hub.settings, hub.outages, hub.lapsed = reading.settings, tick.outages, lapsed
         self._read_at, up_until = reading.taken_at, tick.leases.get(hub.id, 0)
         if reading.revoked:
@@ -115,6 +114,11 @@ class Pulse:
                 hub.start(live.catch_up_to(seq))
             elif AFTER_MAINTENANCE < due_at <= up_until and seq == live.table.seq:
                 hub.start(live.submit(tick))  # the sweep would have to load the table and send word
+
+    def _heed_lapses(self, servers: set[str]) -> None:
+        """Our report drops them from a cached table, which the sweep would have to load."""
+        for live in self._hub.tables.values():
+            live.unreported |= not servers.isdisjoint(live.table.servers)
 
     def _heed_revocations(self, revoked: set[str]) -> None:
         closed = closed_in(revoked)
