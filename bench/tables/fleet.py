@@ -72,7 +72,9 @@ def deserted(contender: Contender, tables: int, stage: str) -> Figures:
     with ThreadPoolExecutor() as pool:
         list(pool.map(site.python, [fill] * len(CORES)))
     time.sleep(1)  # the length of their clocks
-    site.sql("ANALYZE")
+    # Told that the history is empty, as no running site's is, PostgreSQL would scan it for each foreign key.
+    for (name,) in site.sql("SELECT relname FROM pg_stat_user_tables WHERE pg_relation_size(relid) > 0"):
+        site.sql(f"ANALYZE {name}")
     site.sql("CHECKPOINT")
     cpu_ms, began = meter.cpu_ms(contender.pids), time.monotonic()
     with site.postgres.connect() as database:
